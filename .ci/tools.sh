@@ -1,0 +1,14 @@
+# Installs the programs that test/external needs, once, and exports their paths. Source it from bash.
+tools=${TFRESOLVE_TOOLS:-$PWD/.tools}
+
+conda_tool() { # folder, package
+  [ -d "$tools/$1/conda-meta" ] || micromamba create --yes --quiet --prefix "$tools/$1" --channel conda-forge "$2"
+}
+
+conda_tool terraform-1.14 terraform=1.14.9
+conda_tool terraform-1.15 terraform=1.15
+conda_tool opentofu opentofu
+
+export TERRAFORM=$tools/terraform-1.14/bin/terraform
+export TERRAFORM_1_15=$tools/terraform-1.15/bin/terraform
+export TOFU=$tools/opentofu/bin/tofu

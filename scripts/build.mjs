@@ -1,0 +1,26 @@
+// Bundles the command. Loading a few large files starts several times faster than loading hundreds of small ones.
+import { chmod, readFile, rm } from 'node:fs/promises';
+import { build } from 'esbuild';
+
+/** Libraries on the path of every CLI run. The others stay in node_modules and load when first needed. */
+const BUNDLED = ['commander', 'diff', 'fflate', 'jsonc-parser', 'kysely', 'lru-cache', 'semver', 'undici'];
+const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
+
+await rm('dist', { recursive: true, force: true });
+await build({
+  entryPoints: { tfresolve: 'src/cli/main.ts' },
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
+  // Bundled CommonJS libraries call `require` for Node's own modules.
+  banner: {
+    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+  },
+  logLevel: 'warning',
+});
+await chmod('dist/tfresolve.js', 0o755);

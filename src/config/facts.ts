@@ -1,0 +1,74 @@
+import type { Expression } from './hcl/syntax.ts';
+
+/** Part of the key of cached facts. Raise it whenever the same text would now give other facts. */
+export const PARSER_VERSION = 1;
+
+/** Where a value stands: its line, and its offsets in the decoded text, quotes included. */
+export interface Span {
+  line: number;
+  start: number;
+  end: number;
+}
+
+export interface Written<T> extends Span {
+  value: T;
+}
+
+export interface Fault {
+  line: number;
+  message: string;
+}
+
+export interface RequiredProviderFact {
+  name: string;
+  /** The entry's whole value. */
+  entry: Span;
+  source?: Written<string> | undefined;
+  version?: Written<string> | undefined;
+}
+
+export interface CallFact {
+  name: string;
+  line: number;
+  source?: Written<Expression> | undefined;
+  version?: Written<Expression> | undefined;
+  arguments: { name: string; line: number; value: Expression }[];
+}
+
+/** In an override file, what a block leaves out stays undefined, so that the base block's value holds. */
+export interface VariableFact {
+  name: string;
+  line: number;
+  /** Without white space and comments. */
+  type?: string | undefined;
+  default?: Expression | undefined;
+  const?: boolean | undefined;
+}
+
+export interface OutputRead {
+  call: string;
+  output: string;
+  line: number;
+}
+
+/** What one file states, as plain JSON. It depends on nothing but the text and its syntax. A list is absent if empty. */
+export interface FileFacts {
+  faults?: Fault[];
+  /** `open` is the offset of the block's opening brace. */
+  terraformBlocks?: { open: number }[];
+  requiredVersions?: Written<string>[];
+  /** OpenTofu's `language { compatible_with { opentofu = … } }`. */
+  openTofuVersions?: Written<string>[];
+  requiredProviders?: { line: number; open: number; entries: RequiredProviderFact[] }[];
+  providerBlocks?: { name: string; line: number; alias?: string | undefined; version?: Written<string> | undefined }[];
+  /** Blocks that need a provider. `address` is like `data.google_project.this`; `provider` is an explicit local name. */
+  resources?: { address: string; type: string; line: number; provider?: string | undefined }[];
+  calls?: CallFact[];
+  variables?: VariableFact[];
+  locals?: { name: string; value: Expression }[];
+  outputs?: string[];
+  outputReads?: OutputRead[];
+}
+
+/** The configuration files of one directory, by file name. */
+export type DirectoryFacts = Readonly<Record<string, FileFacts>>;

@@ -1,0 +1,54 @@
+import type { ToolName } from './tool.ts';
+
+export const LOCK_FILE = '.terraform.lock.hcl';
+export const MODULE_MANIFEST = '.terraform/modules/modules.json';
+
+const MODULE_FILE = /^[^.].*\.(tf|tofu)(\.json)?$/s;
+const TEST_FILE = /^[^.].*\.(tf|tofu)test\.(hcl|json)$/s;
+
+/** Whether either tool reads a file of this name as part of a module. */
+export function isModuleFile(name: string): boolean {
+  return MODULE_FILE.test(name);
+}
+
+export function isTestFile(name: string): boolean {
+  return TEST_FILE.test(name);
+}
+
+export function isVariablesFile(name: string): boolean {
+  return /^(terraform|.+\.auto)\.tfvars(\.json)?$/s.test(name);
+}
+
+export function isOverrideFile(name: string): boolean {
+  return /(^|_)override\.(tf|tofu)(\.json)?$/.test(name);
+}
+
+/** Whether an analysis of the user's own files can depend on the file at this path. */
+export function isRelevantPath(path: string): boolean {
+  if (path === MODULE_MANIFEST || path.endsWith(`/${MODULE_MANIFEST}`)) return true;
+  if (/(^|\/)\.terraform\//.test(path)) return false;
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const marksGeneratedCode = /(^|\/)\.ghpc\//.test(path);
+  return (
+    isModuleFile(name) ||
+    isTestFile(name) ||
+    isVariablesFile(name) ||
+    name === LOCK_FILE ||
+    name === '.gitignore' ||
+    marksGeneratedCode
+  );
+}
+
+/** The OpenTofu file that hides this one, were it there. */
+export function tofuTwin(name: string): string {
+  return name.replace(/\.tf(\.json|test\.hcl|test\.json)?$/, '.tofu$1');
+}
+
+/** Of a directory's configuration files, those that `tool` reads, in name order. */
+export function visibleTo(tool: ToolName, names: readonly string[]): string[] {
+  const isTofu = (name: string) => tofuTwin(name) === name;
+  const present = new Set(names);
+  const isVisible = (name: string) =>
+    tool === 'terraform' ? !isTofu(name) : isTofu(name) || !present.has(tofuTwin(name));
+  return names.filter(isVisible).sort();
+}

@@ -1,0 +1,50 @@
+/** What tfresolve keeps of an expression: enough to work out a constant. All else is checked, and left `opaque`. */
+export type Expression =
+  | { kind: 'literal'; value: string | number | boolean | null }
+  | { kind: 'template'; parts: Expression[] }
+  /** `var.a["b"]` is `['var', 'a', 'b']`. */
+  | { kind: 'reference'; path: string[] }
+  | { kind: 'object'; items: Attribute[] }
+  | { kind: 'opaque' };
+
+export const OPAQUE: Expression = { kind: 'opaque' };
+
+export interface Attribute {
+  name: string;
+  value: Expression;
+  /** The offsets of the value. */
+  start: number;
+  end: number;
+}
+
+export interface Body {
+  attributes: Attribute[];
+  blocks: Block[];
+}
+
+export interface Block extends Body {
+  type: string;
+  labels: string[];
+  start: number;
+  /** The offset of the opening brace. */
+  open: number;
+}
+
+export interface Document extends Body {
+  /** Each `module.<call>.<output>` in any expression. */
+  outputReads: { call: string; output: string; start: number }[];
+}
+
+export class HclError extends Error {
+  constructor(
+    message: string,
+    readonly offset: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Brackets, blocks and templates within each other. Real files stay under 30. */
+export const MAX_NESTING = 256;
+/** Blocks, arguments and object items in one file. */
+export const MAX_ITEMS = 500_000;

@@ -1,0 +1,109 @@
+import { posix } from 'node:path';
+import { AddressError, normaliseHost } from './address.ts';
+import { TOOLS, type ToolName } from './tool.ts';
+
+/** `subdir` is a normalised path inside the package, `.` for its top. It may hold a `*`. */
+export type RemoteSource =
+  | { kind: 'git'; url: string; ref?: string | undefined; subdir: string }
+  /** An archive, or a page that names the real location. `url` keeps its whole query, `archive=` included. */
+  | { kind: 'http'; url: string; subdir: string }
+  | { kind: 'unsupported'; scheme: string };
+
+export type ModuleSource =
+  | { kind: 'local'; path: string }
+  /** `address` is `host/namespace/name/system`. */
+  | { kind: 'registry'; address: string; subdir: string }
+  | RemoteSource;
+
+const REGISTRY_NAME = /^[0-9A-Za-z](?:[0-9A-Za-z_-]{0,62}[0-9A-Za-z])?$/;
+const REGISTRY_SYSTEM = /^[0-9a-z]{1,64}$/;
+const CODE_HOSTS = ['github.com', 'bitbucket.org'];
+const MAX_LENGTH = 8192;
+
+/** Tries a local path, then a registry address, then a remote package, as Terraform does. @throws {AddressError} */
+export function parseModuleSource(text: string, tool: ToolName): ModuleSource {
+  if (text.length > MAX_LENGTH) throw new AddressError(`the module source is longer than ${MAX_LENGTH} characters`);
+  if (/^\.\.?[/\\]/.test(text)) return { kind: 'local', path: text.replaceAll('\\', '/') };
+  return parseRegistrySource(text, tool) ?? parseRemoteSource(text);
+}
+
+function parseRegistrySource(text: string, tool: ToolName): ModuleSource | undefined {
+  const { location, subdir, query } = splitSubdir(text);
+  const parts = location.split('/');
+  if (query !== '' || parts.length < 3 || parts.length > 4) return undefined;
+  const host = parts.length === 4 ? normaliseHost(parts.shift() ?? '') : TOOLS[tool].registry;
+  const [namespace = '', name = '', system = ''] = parts;
+  if (!host?.includes('.') || CODE_HOSTS.includes(host)) return undefined;
+  if (!REGISTRY_NAME.test(namespace) || !REGISTRY_NAME.test(name) || !REGISTRY_SYSTEM.test(system)) return undefined;
+  return { kind: 'registry', address: [host, ...parts].join('/'), subdir };
+}
+
+/** The grammar of a remote `source`, which is also that of a registry's download location. @throws {AddressError} */
+export function parseRemoteSource(text: string): RemoteSource {
+  const [, forced, rest = text] = /^([A-Za-z0-9]+)::(.+)$/s.exec(text) ?? [];
+  const { location, subdir, query } = splitSubdir(rest);
+  const detected = expandShorthand(location, forced);
+  if (!detected) {
+    const hint = /^[\w.-]+(\/[\w.-]+)*\/?$/.test(text) ? `; for a local directory, write "./${text}"` : '';
+    throw new AddressError(`"${redactSource(text)}" is not a module source${hint}`);
+  }
+  const getter = forced ?? detected.getter;
+  if (!['git', 'http', 'https'].includes(getter)) return { kind: 'unsupported', scheme: getter };
+  if (detected.getter === 'file') return { kind: 'unsupported', scheme: 'file' };
+  if (!URL.canParse(detected.url)) throw new AddressError(`"${redactSource(text)}" is not a valid URL`);
+
+  const fullSubdir = posix.join(detected.subdir ?? '.', subdir);
+  if (getter !== 'git')
+    return { kind: 'http', url: query ? `${detected.url}?${query}` : detected.url, subdir: fullSubdir };
+  return {
+    kind: 'git',
+    url: detected.url,
+    ref: new URLSearchParams(query).get('ref') || undefined,
+    subdir: fullSubdir,
+  };
+}
+
+function expandShorthand(
+  location: string,
+  forced?: string,
+): { getter: string; url: string; subdir?: string } | undefined {
+  const scheme = /^([A-Za-z][A-Za-z0-9+.-]*):\/\//.exec(location)?.[1];
+  if (scheme) return { getter: scheme.toLowerCase(), url: location };
+
+  const [host = '', owner, repository, ...directories] = location.split('/');
+  if (CODE_HOSTS.includes(host) && owner && repository) {
+    const url = `https://${host}/${owner}/${repository.replace(/\.git$/, '')}.git`;
+    return { getter: 'git', url, subdir: normaliseSubdir(directories.join('/')) };
+  }
+  const [, user, sshHost, path] = /^([^@/:]+)@([^:/]+):\/?(.+)$/.exec(location) ?? [];
+  if (user === 'git' || (user && forced === 'git')) return { getter: 'git', url: `ssh://${user}@${sshHost}/${path}` };
+  if (host.endsWith('googleapis.com')) return { getter: 'gcs', url: location };
+  if (host.endsWith('.amazonaws.com')) return { getter: 's3', url: location };
+  if (/^(\/|[A-Za-z]:[/\\])/.test(location)) return { getter: 'file', url: location };
+  return undefined;
+}
+
+/** The subdirectory starts at the first `//` after the scheme, and ends at the query. */
+function splitSubdir(text: string): { location: string; subdir: string; query: string } {
+  const queryAt = text.includes('?') ? text.indexOf('?') : text.length;
+  const path = text.slice(0, queryAt);
+  const query = text.slice(queryAt + 1);
+  const subdirAt = path.indexOf('//', path.includes('://') ? path.indexOf('://') + 3 : 0);
+  if (subdirAt < 0) return { location: path, subdir: '.', query };
+  return { location: path.slice(0, subdirAt), subdir: normaliseSubdir(path.slice(subdirAt + 2)), query };
+}
+
+function normaliseSubdir(written: string): string {
+  const subdir = posix.join('.', written, '.');
+  if (subdir === '..' || subdir.startsWith('../')) {
+    throw new AddressError(`the subdirectory "${written}" leads out of the module's package`);
+  }
+  return subdir;
+}
+
+/** A source or URL that is safe to show: no password, and no query value but those that select content. */
+export function redactSource(text: string): string {
+  return text
+    .replace(/:\/\/(?!git@)[^/?]*@/, '://REDACTED@')
+    .replace(/([?&])(?!(?:ref|depth|archive)=)([^=&?]+)=[^&]*/g, '$1$2=REDACTED');
+}

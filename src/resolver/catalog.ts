@@ -1,0 +1,60 @@
+import type { DirectoryFacts } from '../config/facts.ts';
+
+export type Lookup<T> =
+  /** `staleSeconds` is the age of an expired value that could not be fetched again. */
+  | { status: 'found'; value: T; staleSeconds?: number | undefined }
+  /** The source said that there is no such thing. That is knowledge, and `init` would fail on it. */
+  | { status: 'missing'; reason: string }
+  /** Nothing is known: an outage, a refusal, a host that is not allowed, an unsupported source. */
+  | { status: 'unreadable'; reason: string };
+
+/** Provider source (as the registry gives it, or its local name) to constraint. */
+export type ListedProviders = Readonly<Record<string, string>>;
+
+export interface ModuleRelease {
+  version: string;
+  /** Registry metadata, by directory (`.`, `modules/x`). It omits local calls, so it can only rule a release out. */
+  listed?: Readonly<Record<string, ListedProviders>> | undefined;
+  /** The reason, if the release is deprecated. */
+  deprecation?: string | undefined;
+}
+
+export interface ProviderListing {
+  versions: readonly string[];
+  warnings: readonly string[];
+}
+
+export type PackageReference =
+  | { kind: 'registry'; address: string; version: string }
+  | { kind: 'git'; url: string; ref?: string | undefined }
+  | { kind: 'http'; url: string };
+
+export interface Package {
+  /** Equal for equal contents, and free of secrets. */
+  id: string;
+  /** The directory that was asked for, from the package's top (`.`), with the download location's own subdirectory in front and `*` expanded. */
+  directory: string;
+  /** The git URL, without credentials, if the package comes from git. */
+  repository?: string | undefined;
+  commit?: string | undefined;
+  /** Paths that match `docs/upgrading_to_v*.md`. */
+  upgradeGuides: readonly string[];
+}
+
+/**
+ * All that the resolver knows of the world. No method rejects for a fault of the source. Values are plain JSON in no
+ * particular order, and the same object comes back while it is current, so that callers can key derived data on it.
+ */
+export interface Catalog {
+  /** `address` is `host/namespace/name/system`. */
+  moduleReleases(address: string): Promise<Lookup<readonly ModuleRelease[]>>;
+  /** Version to ISO date. Only some registries have them. */
+  releaseDates(address: string): Promise<Lookup<Readonly<Record<string, string>>>>;
+  /** `address` is `host/namespace/type`. */
+  providerVersions(address: string): Promise<Lookup<ProviderListing>>;
+  gitTags(url: string): Promise<Lookup<readonly string[]>>;
+  /** `missing` if the release, the ref or `subdir` does not exist. */
+  openPackage(reference: PackageReference, subdir: string): Promise<Lookup<Package>>;
+  /** `path` is from the package's top. A directory with no configuration files is found, and empty. */
+  readDirectory(opened: Package, path: string): Promise<Lookup<DirectoryFacts>>;
+}

@@ -1,0 +1,116 @@
+import { compareVersions, formatVersion, isPrerelease, release, type Version } from './version.ts';
+
+export interface Bound {
+  readonly version: Version;
+  readonly inclusive: boolean;
+}
+
+/** Terraform's constraints have no "or", so each of them, and each intersection, is one interval with holes. */
+export interface VersionSet {
+  readonly lower?: Bound | undefined;
+  readonly upper?: Bound | undefined;
+  /** Sorted, distinct, and within the bounds. */
+  readonly holes: readonly Version[];
+  /** Some term names one exact version, which is the only way to admit a prerelease. */
+  readonly pinned: boolean;
+}
+
+export const ANY: VersionSet = { holes: [], pinned: false };
+export const NONE: VersionSet = { ...ANY, upper: { version: release(0), inclusive: false } };
+
+export function between(lower: Bound | undefined, upper: Bound | undefined): VersionSet {
+  return { lower, upper, holes: [], pinned: false };
+}
+
+export function exactly(version: Version): VersionSet {
+  const bound = { version, inclusive: true };
+  return { lower: bound, upper: bound, holes: [], pinned: true };
+}
+
+export function atLeast(version: Version): VersionSet {
+  return between({ version, inclusive: true }, undefined);
+}
+
+export function majorSeries(major: number): VersionSet {
+  return between({ version: release(major), inclusive: true }, { version: release(major + 1), inclusive: false });
+}
+
+export function isBelow(version: Version, { lower }: VersionSet): boolean {
+  return lower !== undefined && compareVersions(version, lower.version) < (lower.inclusive ? 0 : 1);
+}
+
+export function isAbove(version: Version, { upper }: VersionSet): boolean {
+  return upper !== undefined && compareVersions(upper.version, version) < (upper.inclusive ? 0 : 1);
+}
+
+/** Whether no term rules `version` out. Unlike `contains`, this leaves it to another constraint to pin a prerelease. */
+export function tolerates(set: VersionSet, version: Version): boolean {
+  if (isBelow(version, set) || isAbove(version, set)) return false;
+  return !set.holes.some((hole) => compareVersions(hole, version) === 0);
+}
+
+export function contains(set: VersionSet, version: Version): boolean {
+  return (set.pinned || !isPrerelease(version)) && tolerates(set, version);
+}
+
+function tighter(a: Bound | undefined, b: Bound | undefined, direction: 1 | -1): Bound | undefined {
+  if (!a || !b) return a ?? b;
+  const order = compareVersions(a.version, b.version) * direction;
+  if (order === 0) return a.inclusive ? b : a;
+  return order > 0 ? a : b;
+}
+
+export function intersect(a: VersionSet, b: VersionSet): VersionSet {
+  if (a === b || b === ANY) return a;
+  return a === ANY ? b : intersectAll([a, b]);
+}
+
+export function intersectAll(sets: Iterable<VersionSet>): VersionSet {
+  let lower: Bound | undefined;
+  let upper: Bound | undefined;
+  let pinned = false;
+  const candidates: Version[] = [];
+  for (const set of sets) {
+    lower = tighter(lower, set.lower, 1);
+    upper = tighter(upper, set.upper, -1);
+    pinned ||= set.pinned;
+    for (const hole of set.holes) candidates.push(hole);
+  }
+  const interval = { lower, upper, holes: ANY.holes, pinned };
+  if (candidates.length === 0) return interval;
+  const inside = candidates.filter((hole) => tolerates(interval, hole)).sort(compareVersions);
+  const holes = inside.filter((hole, index) => index === 0 || compareVersions(hole, inside[index - 1] ?? hole) !== 0);
+  return { ...interval, holes };
+}
+
+/** The lowest version that could be published in the set, or nothing if the set is empty. */
+export function lowest(set: VersionSet): Version | undefined {
+  const start = set.lower?.version ?? release(0);
+  if (set.pinned) return contains(set, start) ? start : undefined;
+  let candidate = release(start.major, start.minor, start.patch);
+  const next = () => release(candidate.major, candidate.minor, candidate.patch + 1);
+  if (isBelow(candidate, set)) candidate = next();
+  for (const hole of set.holes) if (compareVersions(hole, candidate) === 0) candidate = next();
+  return isAbove(candidate, set) ? undefined : candidate;
+}
+
+export function isEmpty(set: VersionSet): boolean {
+  return lowest(set) === undefined;
+}
+
+/** `versions` is sorted from oldest to newest. */
+export function newestIn(set: VersionSet, versions: readonly Version[]): Version | undefined {
+  return versions.findLast((version) => contains(set, version));
+}
+
+/** Terraform's syntax, simplified, with three-part versions. An empty set shows the bounds that cross. */
+export function formatSet(set: VersionSet): string {
+  const { lower, upper } = set;
+  if (set.pinned && lower && contains(set, lower.version)) return formatVersion(lower.version);
+  const terms = [
+    ...(lower ? [`${lower.inclusive ? '>=' : '>'} ${formatVersion(lower.version)}`] : []),
+    ...set.holes.map((hole) => `!= ${formatVersion(hole)}`),
+    ...(upper ? [`${upper.inclusive ? '<=' : '<'} ${formatVersion(upper.version)}`] : []),
+  ];
+  return terms.join(', ') || '>= 0.0.0';
+}
