@@ -1,0 +1,203 @@
+import type { CallFact, FileFacts, RequiredProviderFact } from './facts.ts';
+import type { BlockSchema } from './hcl/json.ts';
+import type { Attribute, Block, Expression } from './hcl/syntax.ts';
+import { attributeOf, constantOf, SourceFile } from './source-file.ts';
+
+const SCHEMA: BlockSchema = {
+  terraform: { labels: 0, blocks: { required_providers: { labels: 0 } } },
+  language: { labels: 0, blocks: { compatible_with: { labels: 0 } } },
+  provider: { labels: 1 },
+  module: { labels: 1 },
+  variable: { labels: 1 },
+  output: { labels: 1 },
+  locals: { labels: 0 },
+  resource: { labels: 2 },
+  data: { labels: 2 },
+  ephemeral: { labels: 2 },
+  action: { labels: 2 },
+  check: { labels: 1, blocks: { data: { labels: 2 } } },
+  import: { labels: 0 },
+  moved: { labels: 0 },
+  removed: { labels: 0 },
+};
+const TEST_SCHEMA: BlockSchema = { run: { labels: 1, blocks: { module: { labels: 0 } } }, provider: { labels: 1 } };
+const META_ARGUMENTS = new Set(['source', 'version', 'count', 'for_each', 'providers', 'depends_on']);
+const REQUIREMENT_KEYS = ['source', 'version', 'configuration_aliases'];
+const NAME = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
+
+/** The facts of a `.tf`, `.tofu` or `.json` module file. What Terraform would refuse is listed in `faults`. */
+export function readFileFacts(name: string, text: string): FileFacts {
+  const file = new SourceFile(name, text, SCHEMA);
+  const reader = new FactReader(file);
+  for (const { name, start } of file.document.attributes) file.fault(start, `"${name}" is not allowed outside a block`);
+  for (const block of file.document.blocks) reader.topLevelBlock(block);
+  for (const { call, output, start } of file.document.outputReads) {
+    reader.add('outputReads', { call, output, line: file.lineAt(start) });
+  }
+  return reader.finish();
+}
+
+/** The facts of a test file: each `run` block's module, as a call under the run's name, and the provider blocks. */
+export function readTestFacts(name: string, text: string): FileFacts {
+  const file = new SourceFile(name, text, TEST_SCHEMA);
+  const reader = new FactReader(file);
+  for (const block of file.document.blocks) {
+    if (block.type === 'provider') reader.provider(block);
+    const module = block.type === 'run' ? block.blocks.find(({ type }) => type === 'module') : undefined;
+    if (module) reader.call({ ...module, labels: block.labels });
+  }
+  return reader.finish();
+}
+
+/** The values that a `.tfvars` file sets, as `locals`. */
+export function readVariableValues(name: string, text: string): FileFacts {
+  const file = new SourceFile(name, text);
+  return { locals: file.document.attributes.map(({ name, value }) => ({ name, value })), faults: file.faults };
+}
+
+class FactReader {
+  readonly #facts: FileFacts = {};
+
+  constructor(private readonly file: SourceFile) {}
+
+  add<Key extends keyof FileFacts>(key: Key, fact: NonNullable<FileFacts[Key]>[number] | undefined): void {
+    if (fact === undefined) return;
+    this.#facts[key] ??= [];
+    (this.#facts[key] as unknown[]).push(fact);
+  }
+
+  finish(): FileFacts {
+    for (const fault of this.file.faults) this.add('faults', fault);
+    return this.#facts;
+  }
+
+  topLevelBlock(block: Block): void {
+    const { type, labels, start } = block;
+    const wanted = Object.hasOwn(SCHEMA, type) ? SCHEMA[type]?.labels : undefined;
+    const badLabel = labels.find((label) => !NAME.test(label));
+    if (wanted === undefined) this.file.fault(start, `"${type}" is not a type of top-level block`);
+    else if (labels.length !== wanted)
+      this.file.fault(start, `a "${type}" block takes ${wanted} label(s), not ${labels.length}`);
+    else if (badLabel !== undefined) this.file.fault(start, `"${badLabel}" is not a valid name`);
+    else this.#wellFormedBlock(block);
+  }
+
+  #wellFormedBlock(block: Block): void {
+    switch (block.type) {
+      case 'terraform':
+        this.#terraform(block);
+        break;
+      case 'language':
+        for (const inner of block.blocks)
+          this.add('openTofuVersions', this.file.string(attributeOf(inner, 'opentofu')));
+        break;
+      case 'provider':
+        this.provider(block);
+        break;
+      case 'module':
+        this.call(block);
+        break;
+      case 'variable':
+        this.#variable(block);
+        break;
+      case 'output':
+        this.add('outputs', block.labels[0]);
+        break;
+      case 'locals':
+        for (const { name, value } of block.attributes) this.add('locals', { name, value });
+        break;
+      case 'check':
+        for (const inner of block.blocks) if (inner.type === 'data') this.topLevelBlock(inner);
+        break;
+      case 'import':
+        this.#import(block);
+        break;
+      default:
+        if (block.labels.length === 2) this.#resource(block, [block.type, ...block.labels].join('.'), block.labels[0]);
+    }
+  }
+
+  #terraform(block: Block): void {
+    const { file } = this;
+    this.add('terraformBlocks', { open: block.open });
+    this.add('requiredVersions', file.string(attributeOf(block, 'required_version'), { orNumber: true }));
+    const misplaced = attributeOf(block, 'required_providers');
+    if (misplaced) file.fault(misplaced.start, '"required_providers" is a block: remove the "="');
+    for (const { type, start, open, attributes, blocks } of block.blocks) {
+      if (type !== 'required_providers') continue;
+      for (const inner of blocks)
+        file.fault(inner.start, `write "${inner.type} = { … }": a requirement is an argument`);
+      const entries = attributes.map((attribute) => this.#requiredProvider(attribute));
+      this.add('requiredProviders', { line: file.lineAt(start), open, entries });
+    }
+  }
+
+  #requiredProvider(attribute: Attribute): RequiredProviderFact {
+    const { file } = this;
+    const fact = { name: attribute.name, entry: file.span(attribute) };
+    if (attribute.value.kind !== 'object') return { ...fact, version: file.string(attribute, { orNumber: true }) };
+    const { items } = attribute.value;
+    for (const { name, start } of items) {
+      if (!REQUIREMENT_KEYS.includes(name)) file.fault(start, `"${name}" is none of ${REQUIREMENT_KEYS.join(', ')}`);
+    }
+    const item = (name: string) => file.string(items.findLast((each) => each.name === name));
+    return { ...fact, source: item('source'), version: item('version') };
+  }
+
+  provider(block: Block): void {
+    const { file } = this;
+    this.add('providerBlocks', {
+      name: block.labels[0] ?? '',
+      line: file.lineAt(block.start),
+      alias: file.string(attributeOf(block, 'alias'))?.value,
+      version: file.string(attributeOf(block, 'version'), { orNumber: true }),
+    });
+  }
+
+  call(block: Block): void {
+    const { file } = this;
+    const inputs: CallFact['arguments'] = block.attributes
+      .filter(({ name }) => !META_ARGUMENTS.has(name))
+      .map(({ name, start, value }) => ({ name, line: file.lineAt(start), value }));
+    this.add('calls', {
+      name: block.labels[0] ?? '',
+      line: file.lineAt(block.start),
+      source: file.written(attributeOf(block, 'source')),
+      version: file.written(attributeOf(block, 'version')),
+      arguments: inputs,
+    });
+  }
+
+  #variable(block: Block): void {
+    const type = attributeOf(block, 'type');
+    const isConst: Expression | undefined = attributeOf(block, 'const')?.value;
+    this.add('variables', {
+      name: block.labels[0] ?? '',
+      line: this.file.lineAt(block.start),
+      type: type && this.file.textOf(type).replace(/(#|\/\/)[^\n]*|\/\*.*?(\*\/|$)|[\s,"]/gs, ''),
+      default: attributeOf(block, 'default')?.value,
+      const: isConst && constantOf(isConst) === true,
+    });
+  }
+
+  #import(block: Block): void {
+    const target = attributeOf(block, 'to');
+    const [type, name] = target ? this.#namesIn(target) : [];
+    // An import into a child module uses that module's provider.
+    if (type !== 'module') this.#resource(block, `import.${type}.${name}`, type);
+  }
+
+  #resource(block: Block, address: string, type: string | undefined): void {
+    const explicit = attributeOf(block, 'provider');
+    const provider = explicit && this.#namesIn(explicit)[0];
+    this.add(
+      'resources',
+      type === undefined ? undefined : { address, type, line: this.file.lineAt(block.start), provider },
+    );
+  }
+
+  /** References are also written as strings, in JSON and in old modules, so their text is the one form to read. */
+  #namesIn(attribute: Attribute): string[] {
+    return this.file.textOf(attribute).match(/[\p{ID_Continue}-]+/gu) ?? [];
+  }
+}

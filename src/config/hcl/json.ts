@@ -1,0 +1,136 @@
+import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { ExpressionParser } from './expression.ts';
+import { Scanner } from './scanner.ts';
+import {
+  type Attribute,
+  type Block,
+  type Body,
+  type Document,
+  type Expression,
+  HclError,
+  MAX_ITEMS,
+  MAX_NESTING,
+  OPAQUE,
+} from './syntax.ts';
+import { TemplateReader } from './template.ts';
+
+/** JSON does not show which keys are blocks, so the reader has to be told. */
+export interface BlockSchema {
+  readonly [type: string]: { readonly labels: number; readonly blocks?: BlockSchema };
+}
+
+/** Reads HCL's JSON syntax into the same shape as the native one. @throws {HclError} */
+export function parseHclJson(text: string, schema: BlockSchema): Document {
+  const json = text.replace(/^\uFEFF/, ' ');
+  checkLimits(json);
+  const errors: ParseError[] = [];
+  const root = parseTree(json, errors, { disallowComments: true });
+  const [error] = errors;
+  if (error || !root) {
+    const cause = error
+      ? printParseErrorCode(error.error)
+          .replace(/\B[A-Z]/g, ' $&')
+          .toLowerCase()
+      : 'no value';
+    throw new HclError(`invalid JSON: ${cause}`, error?.offset ?? 0);
+  }
+  const reader = new JsonReader();
+  return { ...reader.body(root, schema), outputReads: reader.outputReads };
+}
+
+/** The tree parser recurses, and keeps a node for every value. */
+function checkLimits(json: string): void {
+  const scanner = createScanner(json, true);
+  let depth = 0;
+  for (let tokens = 0; scanner.getPosition() < json.length; tokens++) {
+    scanner.scan();
+    const offset = scanner.getTokenOffset();
+    const character = json.charAt(offset);
+    if (character === '{' || character === '[') depth++;
+    if (character === '}' || character === ']') depth = Math.max(0, depth - 1);
+    if (depth > MAX_NESTING)
+      throw new HclError(`nested more than ${MAX_NESTING} levels deep, which is the limit`, offset);
+    if (tokens > 4 * MAX_ITEMS)
+      throw new HclError(`more than ${MAX_ITEMS} items in one file, which is the limit`, offset);
+  }
+}
+
+interface Property {
+  name: string;
+  start: number;
+  value: Node;
+}
+
+function objectsIn(node: Node): Node[] {
+  const objects = node.type === 'array' ? (node.children ?? []) : node.type === 'null' ? [] : [node];
+  const other = objects.find((each) => each.type !== 'object');
+  if (other) throw new HclError('expected an object, or an array of objects', other.offset);
+  return objects;
+}
+
+function propertiesOf(node: Node): Property[] {
+  return objectsIn(node)
+    .flatMap((object) => object.children ?? [])
+    .flatMap(({ children: [key, value] = [] }) =>
+      key && value ? [{ name: key.value, start: key.offset, value }] : [],
+    );
+}
+
+class JsonReader {
+  readonly outputReads: Document['outputReads'] = [];
+
+  body(node: Node, schema: BlockSchema = {}): Body {
+    const properties = propertiesOf(node).filter(({ name }) => name !== '//');
+    const isBlock = ({ name }: Property) => Object.hasOwn(schema, name);
+    const attributes = properties.filter((property) => !isBlock(property));
+    const names = new Set<string>();
+    for (const { name, start } of attributes) {
+      if (names.has(name)) throw new HclError(`the argument "${name}" is set twice`, start);
+      names.add(name);
+    }
+    return {
+      attributes: attributes.map((property) => this.#attribute(property)),
+      blocks: properties.filter(isBlock).flatMap((property) => this.#blocks(property.name, [], property, schema)),
+    };
+  }
+
+  #blocks(type: string, labels: string[], { start, value }: Property, schema: BlockSchema): Block[] {
+    if (labels.length < (schema[type]?.labels ?? 0)) {
+      return propertiesOf(value).flatMap((inner) => this.#blocks(type, [...labels, inner.name], inner, schema));
+    }
+    return objectsIn(value).map((object) => ({
+      type,
+      labels,
+      start,
+      open: object.offset,
+      ...this.body(object, schema[type]?.blocks),
+    }));
+  }
+
+  #attribute({ name, value }: Property): Attribute {
+    return { name, value: this.#expression(value), start: value.offset, end: value.offset + value.length };
+  }
+
+  #expression(node: Node): Expression {
+    if (node.type === 'object')
+      return { kind: 'object', items: propertiesOf(node).map((item) => this.#attribute(item)) };
+    if (node.type === 'string' && /[$%]\{/.test(node.value)) return this.#template(node);
+    if (node.type !== 'array') return { kind: 'literal', value: node.value };
+    for (const element of node.children ?? []) this.#expression(element);
+    return OPAQUE;
+  }
+
+  /** Terraform parses a string as a template only where it evaluates one, so a fault here is not the file's. */
+  #template(node: Node): Expression {
+    const scanner = new Scanner(node.value);
+    const parser = new ExpressionParser(scanner);
+    try {
+      const template = new TemplateReader(scanner, parser).bare();
+      for (const read of parser.outputReads) this.outputReads.push({ ...read, start: node.offset });
+      return template;
+    } catch (error) {
+      if (error instanceof HclError) return OPAQUE;
+      throw error;
+    }
+  }
+}

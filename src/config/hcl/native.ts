@@ -1,0 +1,76 @@
+import { ExpressionParser } from './expression.ts';
+import { Scanner } from './scanner.ts';
+import type { Block, Body, Document } from './syntax.ts';
+
+/** Reads HCL's native syntax. @throws {HclError} */
+export function parseHcl(text: string): Document {
+  const scanner = new Scanner(text);
+  const expressions = new ExpressionParser(scanner);
+  const body = new BodyParser(scanner, expressions).body();
+  if (scanner.next !== '') scanner.fail('this "}" closes no block');
+  return { ...body, outputReads: expressions.outputReads };
+}
+
+class BodyParser {
+  constructor(
+    private readonly scanner: Scanner,
+    private readonly expressions: ExpressionParser,
+  ) {}
+
+  body(): Body {
+    const { scanner } = this;
+    const body: Body = { attributes: [], blocks: [] };
+    const names = new Set<string>();
+    for (scanner.skipSpace(true); scanner.next !== '' && scanner.next !== '}'; scanner.skipSpace(true)) {
+      const start = scanner.offset;
+      const name = this.#name();
+      if (scanner.take('=')) {
+        if (names.has(name)) scanner.fail(`the argument "${name}" is set twice`, start);
+        names.add(name);
+        body.attributes.push(this.expressions.attribute(name));
+      } else {
+        body.blocks.push(this.#block(name, start));
+      }
+      scanner.skipSpace(false);
+      if (scanner.next !== '' && !scanner.take('\n')) scanner.unexpected('a new line');
+    }
+    return body;
+  }
+
+  #name(): string {
+    const { scanner } = this;
+    scanner.countItem();
+    const name = scanner.identifier() ?? scanner.unexpected('the name of an argument or a block');
+    scanner.skipSpace(false);
+    return name;
+  }
+
+  #block(type: string, start: number): Block {
+    const { scanner } = this;
+    const labels: string[] = [];
+    for (; scanner.next !== '{'; scanner.skipSpace(false)) labels.push(this.#label());
+    const open = scanner.offset++;
+    scanner.enter();
+    scanner.skipSpace(false);
+    const { attributes, blocks } = scanner.at('\n') || scanner.at('}') ? this.body() : this.#oneLineBody();
+    if (scanner.offset === scanner.text.length) scanner.fail(`this "${type}" block is never closed`, start);
+    scanner.expect('}', 'to close the block');
+    scanner.leave();
+    return { type, labels, start, open, attributes, blocks };
+  }
+
+  #label(): string {
+    const { scanner } = this;
+    const start = scanner.offset;
+    scanner.countItem();
+    if (scanner.next !== '"') return scanner.identifier() ?? scanner.unexpected('"=", a label or "{"');
+    const label = this.expressions.string();
+    return label.kind === 'literal' ? String(label.value) : scanner.fail('a label cannot hold a template', start);
+  }
+
+  #oneLineBody(): Body {
+    const name = this.#name();
+    this.scanner.expect('=', '(a one-line block holds one argument and no block)');
+    return { attributes: [this.expressions.attribute(name)], blocks: [] };
+  }
+}

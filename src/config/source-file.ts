@@ -1,0 +1,77 @@
+import type { Fault, Span, Written } from './facts.ts';
+import { type BlockSchema, parseHclJson } from './hcl/json.ts';
+import { parseHcl } from './hcl/native.ts';
+import { type Attribute, type Body, type Document, type Expression, HclError } from './hcl/syntax.ts';
+
+export function attributeOf(body: Pick<Body, 'attributes'>, name: string): Attribute | undefined {
+  return body.attributes.find((attribute) => attribute.name === name);
+}
+
+/** The value of an expression that refers to nothing. */
+export function constantOf(expression: Expression): string | number | boolean | undefined {
+  if (expression.kind === 'literal') return expression.value ?? undefined;
+  if (expression.kind !== 'template') return undefined;
+  const parts = expression.parts.map(constantOf);
+  return parts.includes(undefined) ? undefined : parts.join('');
+}
+
+/** One parsed file in either syntax, which turns offsets into lines and collects the faults that readers find. */
+export class SourceFile {
+  readonly faults: Fault[] = [];
+  /** Empty if the file does not parse. */
+  readonly document: Document = { attributes: [], blocks: [], outputReads: [] };
+  readonly #lineStarts = [0];
+
+  constructor(
+    name: string,
+    readonly text: string,
+    schema: BlockSchema = {},
+  ) {
+    try {
+      this.document = name.endsWith('.json') ? parseHclJson(text, schema) : parseHcl(text);
+    } catch (error) {
+      if (!(error instanceof HclError)) throw error;
+      this.fault(error.offset, error.message);
+    }
+  }
+
+  lineAt(offset: number): number {
+    const starts = this.#lineStarts;
+    for (let last = starts.at(-1) ?? 0; last <= offset; starts.push(last)) {
+      last = this.text.indexOf('\n', last) + 1 || Number.POSITIVE_INFINITY;
+    }
+    let [low, high] = [0, starts.length - 1];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] ?? 0) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+
+  fault(offset: number, message: string): undefined {
+    this.faults.push({ line: this.lineAt(offset), message });
+  }
+
+  span({ start, end }: Attribute): Span {
+    return { line: this.lineAt(start), start, end };
+  }
+
+  textOf({ start, end }: Attribute): string {
+    return this.text.slice(start, end);
+  }
+
+  written(attribute: Attribute | undefined): Written<Expression> | undefined {
+    return attribute && { value: attribute.value, ...this.span(attribute) };
+  }
+
+  /** The attribute's constant string. Anything else is a fault. */
+  string(attribute: Attribute | undefined, { orNumber = false } = {}): Written<string> | undefined {
+    if (!attribute) return undefined;
+    const value = constantOf(attribute.value);
+    if (typeof value === 'string' || (orNumber && typeof value === 'number')) {
+      return { value: String(value), ...this.span(attribute) };
+    }
+    return this.fault(attribute.start, `"${attribute.name}" must be a constant string`);
+  }
+}
