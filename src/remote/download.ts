@@ -1,0 +1,63 @@
+import type { RemoteSource } from '../config/module-source.ts';
+import { UnreadableError } from './errors.ts';
+import type { HttpClient } from './http.ts';
+import { textAt } from './json.ts';
+import type { Network } from './network.ts';
+import { parseLocation } from './registry.ts';
+
+const ARCHIVE_ENDING = /\.(zip|tar\.gz|tgz|tar\.bz2|tbz2|tar\.xz|txz)$/;
+const SUPPORTED_FORMATS = ['zip', 'tar.gz', 'tgz'];
+
+/**
+ * Fetches an HTTP source: an archive, or a page that names the real source.
+ * With `archiveHeaders` it is an archive whatever its name. @throws {UnreadableError}
+ */
+export async function download(
+  network: Network,
+  http: HttpClient,
+  source: string,
+  archiveHeaders?: Record<string, string>,
+): Promise<Buffer | RemoteSource> {
+  const url = new URL(source);
+  const format = url.searchParams.get('archive') ?? ARCHIVE_ENDING.exec(url.pathname)?.[1];
+  const isArchive = archiveHeaders !== undefined || (format !== undefined && format !== 'false');
+  if (isArchive && format && !SUPPORTED_FORMATS.includes(format)) {
+    throw new UnreadableError('only zip and tar.gz archives are supported');
+  }
+  // Edited as text, since encoding the other parameters afresh could break a signature.
+  const kept = url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => pair && !/^(archive|checksum)=/.test(pair));
+  url.search = (isArchive ? kept : [...kept, 'terraform-get=1']).join('&');
+
+  const reply = await http.get(url, { headers: archiveHeaders ?? {}, maxBytes: network.limits.archiveBytes });
+  // Not even a 404 is knowledge: hosts give it for private files too.
+  if (reply.status >= 300) throw new UnreadableError(`${reply.url.host} answered ${reply.status}`);
+  if (isArchive) return reply.body;
+  const location = textAt(reply.headers, 'x-terraform-get') || metaLocation(reply.body.toString('utf8', 0, 1 << 20));
+  if (!location) throw new UnreadableError(`${reply.url.host} sent neither an archive nor the location of a module`);
+  return parseLocation(location, reply.url, network);
+}
+
+function metaLocation(page: string): string | undefined {
+  const tag = page.match(/<meta\s[^<>]*>/gi)?.find((each) => /\sname=["']?terraform-get["'\s]/i.test(each));
+  return /\scontent=(["'])(.*?)\1/is.exec(tag ?? '')?.[2]?.replaceAll('&amp;', '&');
+}
+
+/**
+ * One commit of a public GitHub repository in a single request, where git takes four.
+ * Nothing if that cannot be had, as for a private repository: git may still succeed.
+ */
+export async function downloadFromGitHub(
+  { hosts, limits }: Network,
+  http: HttpClient,
+  repository: string,
+  commit: string,
+): Promise<Buffer | undefined> {
+  const name = /^https:\/\/github\.com\/([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(repository)?.[1];
+  const url = name && new URL(`https://codeload.github.com/${name}/tar.gz/${commit}`);
+  if (!url || hosts.evadesMirror(new URL(repository), url)) return undefined;
+  const reply = await http.get(url, { attempts: 2, maxBytes: limits.replyBytes }).catch(() => undefined);
+  return reply?.status === 200 ? reply.body : undefined;
+}

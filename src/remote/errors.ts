@@ -1,0 +1,20 @@
+/** The source could not be read, so nothing is known. The message is fit to show: it holds no secret. */
+export class UnreadableError extends Error {}
+
+/** The source said that there is no such thing. */
+export class MissingError extends Error {}
+
+/** A fault that may pass if the request is made again. */
+export class TransientError extends UnreadableError {
+  constructor(
+    message: string,
+    readonly retryAfterMs?: number | undefined,
+  ) {
+    super(message);
+  }
+}
+
+/** The statuses that Terraform retries, and 408. */
+export function isTransientStatus(status: number): boolean {
+  return status === 408 || status === 429 || (status >= 500 && status !== 501);
+}

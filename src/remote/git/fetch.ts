@@ -1,0 +1,83 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Network } from '../network.ts';
+import { blobIds, buildTree, type PackageTree } from '../package-tree.ts';
+import { readObjects } from './objects.ts';
+import { runGit } from './process.ts';
+import { type GitTransport, ObjectRefusedError } from './transport.ts';
+import { linkIds, listEntries, readTrees } from './trees.ts';
+import { isCommitId } from './url.ts';
+
+export interface FetchedCommit {
+  commit: string;
+  tree: PackageTree;
+}
+
+const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
+const ALL_REFS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
+
+/**
+ * Fetches commits, by whole or shortened id, into a new bare repository, with the blobs of their relevant files.
+ * A commit that the repository does not have is left out. @throws {UnreadableError}
+ */
+export async function fetchCommits(
+  network: Network,
+  transport: GitTransport,
+  { repository, directory, ids }: { repository: string; directory: string; ids: readonly string[] },
+): Promise<Map<string, FetchedCommit>> {
+  const fetch = (input: readonly string[], ...options: string[]) =>
+    transport.run(repository, { directory, args: [...FETCH, ...options, '--stdin', 'origin'], input });
+  const fetchBlobs = async (wanted: string[]) => {
+    const absent = await absentObjects(network, directory, wanted);
+    if (absent.length > 0) await fetch(absent, '--filter=blob:none');
+  };
+
+  await createRepository(directory);
+  const fetchedById = ids.every(isCommitId) && (await fetch(ids, '--filter=blob:none', '--depth=1').catch(ifRefused));
+  // Only the whole history can complete a short id, or show that a refused commit does not exist.
+  if (!fetchedById) await fetch(ALL_REFS, '--filter=blob:none');
+
+  const commits = await readCommits(network, directory, ids);
+  const trees = await readTrees(
+    network,
+    directory,
+    commits.map(({ root }) => root),
+  );
+  await fetchBlobs(linkIds(trees));
+  const links = await readObjects(network, directory, linkIds(trees));
+  const targetOf = (id: string) => links.get(id)?.bytes.toString() ?? '/';
+  const fetched = commits.map(({ id, commit, root }) => {
+    const tree = buildTree(listEntries(trees, root, targetOf, network.limits.entries));
+    return [id, { commit, tree }] as const;
+  });
+  await fetchBlobs(fetched.flatMap(([, { tree }]) => blobIds(tree)));
+  return new Map(fetched);
+}
+
+function ifRefused(error: unknown): undefined {
+  if (!(error instanceof ObjectRefusedError)) throw error;
+}
+
+/** All that `git init --bare` has to do, without starting a process. */
+async function createRepository(directory: string): Promise<void> {
+  await Promise.all(['objects', 'refs'].map((name) => mkdir(join(directory, name), { recursive: true })));
+  await writeFile(join(directory, 'HEAD'), 'ref: refs/heads/main\n');
+  await writeFile(join(directory, 'config'), '[core]\nrepositoryformatversion = 1\nbare = true\n');
+}
+
+async function readCommits(network: Network, directory: string, ids: readonly string[]) {
+  const peeled = (id: string) => `${id}^{commit}`;
+  const objects = await readObjects(network, directory, ids.map(peeled));
+  return ids.flatMap((id) => {
+    const object = objects.get(peeled(id));
+    // A commit starts with "tree <id>".
+    return object ? [{ id, commit: object.id, root: object.bytes.toString('latin1', 5, 45) }] : [];
+  });
+}
+
+async function absentObjects(network: Network, directory: string, ids: readonly string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const args = ['cat-file', '--batch-check=%(objectname)', '--buffer'];
+  const output = await runGit(network, { directory, args, input: [...new Set(ids)] });
+  return output.toString().match(/^\w+(?= missing$)/gm) ?? [];
+}

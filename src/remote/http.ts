@@ -1,0 +1,144 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { promisify } from 'node:util';
+import { gunzip } from 'node:zlib';
+import type { Dispatcher } from 'undici';
+import { isTransientStatus, TransientError, UnreadableError } from './errors.ts';
+import { describeBytes } from './limits.ts';
+import type { Network } from './network.ts';
+import { Retrier } from './retry.ts';
+
+export interface HttpReply {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+  /** Where the reply came from, after redirects and before mirrors. */
+  url: URL;
+}
+
+export interface GetOptions {
+  /** `authorization` is dropped at a redirect to another origin. */
+  headers?: Record<string, string>;
+  maxBytes?: number;
+  attempts?: number | undefined;
+}
+
+interface Message {
+  method: 'GET' | 'POST';
+  headers: Record<string, string>;
+  body?: string;
+  maxBytes: number;
+}
+
+const MAX_REDIRECTS = 10;
+const REDIRECTS = [301, 302, 303, 307, 308];
+const TRANSIENT_CODE = /^(ECONN|EPIPE|ETIMEDOUT|EAI_AGAIN|Z_|HPE_|UND_ERR_(SOCKET|RES_CONTENT_LENGTH|\w+_TIMEOUT))/;
+
+/** HTTP within the allow-list and through the mirrors. Errors name only the host: a path or query may be a secret. */
+export class HttpClient {
+  readonly #retrier: Retrier;
+  #dispatcher: Promise<Dispatcher> | undefined;
+
+  constructor(private readonly network: Network) {
+    this.#retrier = new Retrier(network, 'http', network.limits.requestsPerHost);
+  }
+
+  /** Follows redirects and retries transient faults. Any other status is a reply. @throws {UnreadableError} */
+  async get(start: URL, options: GetOptions = {}): Promise<HttpReply> {
+    const { maxBytes = this.network.limits.replyBytes, attempts } = options;
+    const headers = { ...basicAuthorization(start), ...options.headers };
+    for (let url = start, hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      const send = this.#prepare(url, { method: 'GET', headers, maxBytes });
+      const reply = await this.#retrier.run(url.host, () => send().then(rejectTransient), attempts);
+      if (!REDIRECTS.includes(reply.status) || !reply.headers.location) return reply;
+      const next = this.network.hosts.resolve(String(reply.headers.location), url);
+      if (next.origin !== url.origin) delete headers.authorization;
+      url = next;
+    }
+    throw new UnreadableError(`${start.host} redirected more than ${MAX_REDIRECTS} times`);
+  }
+
+  /** Sends once, and follows no redirect. Every status is a reply. @throws {UnreadableError} */
+  async post(url: URL, body: string, headers: Record<string, string>): Promise<HttpReply> {
+    const send = this.#prepare(url, { method: 'POST', headers, body, maxBytes: this.network.limits.replyBytes });
+    return this.#retrier.run(url.host, send, 1);
+  }
+
+  async close(): Promise<void> {
+    await (await this.#dispatcher?.catch(() => undefined))?.destroy();
+  }
+
+  #prepare(url: URL, message: Message): () => Promise<HttpReply> {
+    if (!/^https?:$/.test(url.protocol)) throw new UnreadableError(`${url.protocol} URLs are not supported`);
+    const target = this.network.hosts.route(url);
+    return async () => {
+      this.#dispatcher ??= import('./dispatcher.ts').then(({ createDispatcher }) => createDispatcher(this.network));
+      const dispatcher = await this.#dispatcher;
+      return this.#send(dispatcher, url, target, message).catch((error) => {
+        throw describeFault(error, url.host);
+      });
+    };
+  }
+
+  async #send(dispatcher: Dispatcher, url: URL, target: URL, { maxBytes, ...message }: Message): Promise<HttpReply> {
+    const deadline = Date.now() + this.network.limits.transferMs;
+    const response = await dispatcher.request({
+      ...message,
+      origin: target.origin,
+      path: target.pathname + target.search,
+      headers: { 'user-agent': 'tfresolve', ...basicAuthorization(target), ...message.headers },
+      signal: this.network.signal,
+    });
+    const tooLarge = () => new UnreadableError(`${url.host} sent more than ${describeBytes(maxBytes)}`);
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of response.body as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > maxBytes) throw tooLarge();
+      if (Date.now() > deadline) throw new UnreadableError(`${url.host} took too long to send its reply`);
+      chunks.push(chunk);
+    }
+    let body = Buffer.concat(chunks);
+    if (size > 0 && message.headers['accept-encoding'] && response.headers['content-encoding'] === 'gzip') {
+      body = await promisify(gunzip)(body, { maxOutputLength: maxBytes }).catch((error) => {
+        throw error instanceof RangeError ? tooLarge() : error;
+      });
+    }
+    return { status: response.statusCode, headers: response.headers, body, url };
+  }
+}
+
+export const JSON_HEADERS = { accept: 'application/json', 'accept-encoding': 'gzip' };
+
+/** The body of a 200 reply. @throws {UnreadableError} */
+export function readJson({ status, body, url }: HttpReply): unknown {
+  if (status !== 200) throw new UnreadableError(`${url.host} answered ${status}`);
+  try {
+    return JSON.parse(body.toString());
+  } catch {
+    throw new UnreadableError(`${url.host} sent a reply that is not JSON`);
+  }
+}
+
+function basicAuthorization({ username, password }: URL): Record<string, string> {
+  if (!username && !password) return {};
+  return { authorization: `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64')}` };
+}
+
+function rejectTransient(reply: HttpReply): HttpReply {
+  if (!isTransientStatus(reply.status)) return reply;
+  const retryAfter = String(reply.headers['retry-after']);
+  const waitMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  throw new TransientError(`${reply.url.host} answered ${reply.status}`, waitMs > 0 ? waitMs : undefined);
+}
+
+/** Keeps only the code of a library's error, since its message can name a mirror or a proxy. */
+function describeFault(error: NodeJS.ErrnoException, host: string): Error {
+  if (error instanceof UnreadableError) return error;
+  const code = String(error.code ?? error.name);
+  if (/TIMEOUT|TIMEDOUT/.test(code)) return new TransientError(`${host} did not answer in time`);
+  if (TRANSIENT_CODE.test(code)) return new TransientError(`the connection to ${host} failed (${code})`);
+  if (/CERT|SIGNATURE/.test(code)) {
+    return new UnreadableError(`the certificate of ${host} is not trusted (${code}); name its CA in SSL_CERT_FILE`);
+  }
+  return new UnreadableError(`cannot reach ${host} (${code})`);
+}

@@ -1,0 +1,23 @@
+import type { Hosts } from './hosts.ts';
+import type { Limits } from './limits.ts';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** One try of an HTTP request or a git command. */
+export interface UpstreamRequest {
+  host: string;
+  protocol: 'http' | 'git';
+  milliseconds: number;
+  /** Absent if the host answered, even with "not found". */
+  error?: string | undefined;
+}
+
+/** What every client of the outside world shares. */
+export interface Network {
+  hosts: Hosts;
+  limits: Limits;
+  env: Environment;
+  /** Ends everything in flight. */
+  signal: AbortSignal;
+  onRequest(request: UpstreamRequest): void;
+}

@@ -1,0 +1,74 @@
+import { isModuleFile, isRelevantPath } from '../config/file-names.ts';
+
+/** What a path in a package is. An `id` is git's id of the contents. */
+export type Entry =
+  { kind: 'file'; id: string } | { kind: 'link'; target: string } | { kind: 'directory' } | { kind: 'submodule' };
+
+/** Every path in a package, directories included, without a leading `./`. */
+export type Entries = ReadonlyMap<string, Entry>;
+
+/** As much of a package's layout as an analysis can need, as plain JSON. */
+export interface PackageTree {
+  /** Every directory, `.` included, with the blob ids of its relevant files. `null` is a link that leads to no file. */
+  directories: Record<string, Record<string, string | null>>;
+  /** Links to directories, each with its real path. `null` is a link that leaves the package, or never ends. */
+  links: Record<string, string | null>;
+  submodules: string[];
+  upgradeGuides: string[];
+}
+
+/** Linux gives up at the same count. */
+const MAX_LINKS = 40;
+const UPGRADE_GUIDE = /^docs\/upgrading_to_v[^/]*\.md$/;
+
+export function childPath(directory: string, name: string): string {
+  return directory === '.' ? name : `${directory}/${name}`;
+}
+
+export function splitPath(path: string): [directory: string, name: string] {
+  const slash = path.lastIndexOf('/');
+  return [slash < 0 ? '.' : path.slice(0, slash), path.slice(slash + 1)];
+}
+
+export function buildTree(entries: Entries): PackageTree {
+  const directories = new Map<string, Record<string, string | null>>([['.', {}]]);
+  const links = new Map<string, string | null>();
+  const submodules: string[] = [];
+  const upgradeGuides: string[] = [];
+  for (const [path, { kind }] of entries) {
+    if (kind === 'directory') directories.set(path, {});
+    if (kind === 'submodule') submodules.push(path);
+    if (kind === 'file' && UPGRADE_GUIDE.test(path)) upgradeGuides.push(path);
+  }
+
+  for (const [path, entry] of entries) {
+    if (entry.kind !== 'file' && entry.kind !== 'link') continue;
+    const realPath = entry.kind === 'link' ? followLinks(entries, path) : path;
+    const target = realPath === null ? undefined : entries.get(realPath);
+    if (entry.kind === 'link' && target?.kind !== 'file') links.set(path, realPath);
+    if (realPath !== null && directories.has(realPath)) continue;
+    const [directory, name] = splitPath(path);
+    const files = directories.get(directory);
+    if (files && (isModuleFile(name) || isRelevantPath(path))) files[name] = target?.kind === 'file' ? target.id : null;
+  }
+  return { directories: Object.fromEntries(directories), links: Object.fromEntries(links), submodules, upgradeGuides };
+}
+
+/** The real path, which need not exist. `null` if it is outside the package or the links loop. */
+function followLinks(entries: Entries, path: string): string | null {
+  const reached: string[] = [];
+  const ahead = path.split('/');
+  for (let followed = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
+    if (name === '..' && reached.pop() === undefined) return null;
+    if (name === '..' || name === '.' || name === '') continue;
+    const entry = entries.get([...reached, name].join('/'));
+    if (entry?.kind !== 'link') reached.push(name);
+    else if (++followed > MAX_LINKS || entry.target.startsWith('/')) return null;
+    else ahead.unshift(...entry.target.split('/'));
+  }
+  return reached.join('/') || '.';
+}
+
+export function blobIds(tree: PackageTree): string[] {
+  return Object.values(tree.directories).flatMap((files) => Object.values(files).filter((id) => id !== null));
+}
