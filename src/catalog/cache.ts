@@ -1,0 +1,162 @@
+import { LRUCache } from 'lru-cache';
+import { MissingError, UnreadableError } from '../remote/errors.ts';
+import { MEGABYTE } from '../remote/limits.ts';
+import type { Lookup } from '../resolver/catalog.ts';
+import { merged } from './batch.ts';
+import type { CrawlerObserver } from './observer.ts';
+import type { StoredValues } from './stored-values.ts';
+
+export interface Query<T> {
+  /** Keys are unique within a kind. To change the shape of a stored value, give its kind a new name. */
+  kind: string;
+  key: string;
+  /** Throws `MissingError` if there is no such thing. After any other error nothing is known, and nothing is kept. */
+  load(): Promise<T>;
+  /** For a value that is quickly made from others. */
+  memoryOnly?: boolean;
+  /** Whether a value can change at its source. By default none does. */
+  expires?(value: T): boolean;
+  /** A value that can change is loaded again unless its load began at or after this reading of `clock`. */
+  notBefore?: number;
+  /** For a caller that needs a newer value than others do. */
+  maxAgeMs?: number | undefined;
+}
+
+interface Entry<T> {
+  lookup: Exclude<Lookup<T>, { status: 'unreadable' }>;
+  settled: Promise<Lookup<T>>;
+  loadedAt: number;
+}
+
+/** Counted as JSON text. The objects take a few times as much. */
+const MEMORY_BYTES = 48 * MEGABYTE;
+const ENTRY_OVERHEAD_BYTES = 200;
+/** A new token or a first release turns "missing" into "found", so it is kept briefly, and never in the store. */
+const MISSING_MS = 60_000;
+/** How long a caller waits for a source when an expired value is at hand. */
+const PATIENCE_MS = 5000;
+
+let lastReading = 0;
+
+/** `Date.now()`, but never the same twice, so that events within one millisecond keep their order. */
+export function clock(): number {
+  const now = Date.now();
+  lastReading = Math.floor(lastReading) === now ? lastReading + 0.001 : now;
+  return lastReading;
+}
+
+/** The value of a lookup, for a load that depends on it. */
+export function unwrap<T>(lookup: Lookup<T>): T {
+  if (lookup.status === 'found') return lookup.value;
+  throw lookup.status === 'missing' ? new MissingError(lookup.reason) : new UnreadableError(lookup.reason);
+}
+
+/** Memory, then the store, then the source. Equal queries share one load. */
+export class Cache {
+  readonly #memory = new LRUCache<string, Entry<unknown>>({ maxSize: MEMORY_BYTES });
+  readonly #merge = merged<Lookup<unknown>>();
+
+  constructor(
+    private readonly stored: StoredValues,
+    private readonly ttlMs: number,
+    private readonly observer: CrawlerObserver,
+  ) {}
+
+  /** The current value, if memory has it. */
+  peek<T>(query: Query<T>): T | undefined {
+    const lookup = this.#current(query)?.lookup;
+    return lookup?.status === 'found' ? lookup.value : undefined;
+  }
+
+  /** Never rejects. While a value is current, the same settled promise comes back. */
+  get<T>(query: Query<T>): Promise<Lookup<T>> {
+    const entry = this.#current(query);
+    if (entry) return entry.settled;
+    // A caller that wants a new value cannot join one that would take the stored value.
+    const key = `${query.notBefore} ${query.maxAgeMs} ${fullKey(query)}`;
+    return this.#merge(key, () => this.#fill(query)) as Promise<Lookup<T>>;
+  }
+
+  /** Keeps a value that came with another's load. */
+  set<T>(query: Pick<Query<T>, 'kind' | 'key' | 'memoryOnly'>, value: T, loadedAt = clock()): Entry<T> {
+    const [key, text] = [fullKey(query), JSON.stringify(value)];
+    if (!query.memoryOnly) this.stored.write(key, text, Math.floor(loadedAt));
+    const previous = (this.#memory.peek(key) as Entry<T> | undefined)?.lookup;
+    const unchanged = previous?.status === 'found' && JSON.stringify(previous.value) === text;
+    return this.#remember(key, unchanged ? previous : { status: 'found', value }, loadedAt, text.length);
+  }
+
+  #current<T>(query: Query<T>): Entry<T> | undefined {
+    const entry = this.#memory.get(fullKey(query)) as Entry<T> | undefined;
+    if (!entry || !this.#isCurrent(entry, query)) return undefined;
+    this.observer.cacheLookup?.(query.kind, 'hit');
+    return entry;
+  }
+
+  #isCurrent<T>({ lookup, loadedAt }: Entry<T>, { expires, notBefore, maxAgeMs = this.ttlMs }: Query<T>): boolean {
+    if (lookup.status === 'found' && !expires?.(lookup.value)) return true;
+    // Once loaded for a refresh, a value holds for the whole of that analysis.
+    if (notBefore) return loadedAt >= notBefore;
+    return Date.now() - Math.floor(loadedAt) < Math.min(this.ttlMs, lookup.status === 'found' ? maxAgeMs : MISSING_MS);
+  }
+
+  async #fill<T>(query: Query<T>): Promise<Lookup<T>> {
+    const known = await this.#recall(query);
+    const isCurrent = known && this.#isCurrent(known, query);
+    this.observer.cacheLookup?.(query.kind, isCurrent ? 'hit' : 'miss');
+    if (isCurrent) return known.lookup;
+    if (known?.lookup.status !== 'found') return this.#load(query);
+
+    const loaded = await (query.notBefore ? this.#load(query) : within(PATIENCE_MS, this.#loadOnce(query)));
+    if (loaded && loaded.status !== 'unreadable') return loaded;
+    this.observer.cacheLookup?.(query.kind, 'stale');
+    return { ...known.lookup, staleSeconds: Math.max(1, Math.round((Date.now() - known.loadedAt) / 1000)) };
+  }
+
+  /** The newer of what memory and the store have: another process may have loaded the value since. */
+  async #recall<T>(query: Query<T>): Promise<Entry<T> | undefined> {
+    const key = fullKey(query);
+    const row = query.memoryOnly ? undefined : await this.stored.read(key);
+    const entry = this.#memory.peek(key) as Entry<T> | undefined;
+    if (!row || (entry && entry.loadedAt >= row.stored_at)) return entry;
+    try {
+      return this.#remember(key, { status: 'found', value: JSON.parse(row.value) }, row.stored_at, row.value.length);
+    } catch (error) {
+      this.observer.cacheError?.(error);
+      return entry;
+    }
+  }
+
+  /** A load that outlasts one caller's patience is still there for the next to join. */
+  #loadOnce<T>(query: Query<T>): Promise<Lookup<T>> {
+    return this.#merge(`load ${fullKey(query)}`, () => this.#load(query)) as Promise<Lookup<T>>;
+  }
+
+  async #load<T>(query: Query<T>): Promise<Lookup<T>> {
+    const startedAt = clock();
+    try {
+      return this.set(query, await query.load(), startedAt).lookup;
+    } catch (error) {
+      const { message: reason } = error as Error;
+      if (!(error instanceof MissingError)) return { status: 'unreadable', reason };
+      return this.#remember<T>(fullKey(query), { status: 'missing', reason }, startedAt, reason.length).lookup;
+    }
+  }
+
+  #remember<T>(key: string, lookup: Entry<T>['lookup'], loadedAt: number, size: number): Entry<T> {
+    const entry = { lookup, settled: Promise.resolve(lookup), loadedAt };
+    this.#memory.set(key, entry, { size: size + key.length + ENTRY_OVERHEAD_BYTES });
+    return entry;
+  }
+}
+
+function fullKey({ kind, key }: { kind: string; key: string }): string {
+  return `${kind} ${key}`;
+}
+
+function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, milliseconds, undefined);
+    promise.then(resolve).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,103 @@
+import { setMaxListeners } from 'node:events';
+import { Hosts, type Mirror } from '../remote/hosts.ts';
+import { HttpClient } from '../remote/http.ts';
+import { DEFAULT_LIMITS, type Limits, MEGABYTE } from '../remote/limits.ts';
+import type { Environment, Network } from '../remote/network.ts';
+import type { Catalog, Lookup } from '../resolver/catalog.ts';
+import type { Store } from '../store/store.ts';
+import { Cache, clock } from './cache.ts';
+import type { Context } from './context.ts';
+import { liveCatalog } from './live-catalog.ts';
+import type { CrawlerObserver } from './observer.ts';
+import { type RepositoryFiles, readRepository } from './repository.ts';
+import { StoredValues } from './stored-values.ts';
+import type { Upstream } from './upstream.ts';
+
+export interface CrawlerOptions {
+  store: Store;
+  dataDirectory: string;
+  mirrors: readonly Mirror[];
+  /** Without a list, any host may be contacted. */
+  allowedHosts?: readonly string[] | undefined;
+  /** For credentials, proxies and git. */
+  env: Environment;
+  /** Half is for facts in the store, half for fetched sources in the data directory. */
+  cacheLimitBytes?: number | undefined;
+  versionListTtlSeconds?: number | undefined;
+  limits?: Partial<Limits> | undefined;
+  observer?: CrawlerObserver | undefined;
+}
+
+export interface CatalogOptions {
+  /** Asks the source again, once, for whatever can change. */
+  refresh?: boolean | undefined;
+  /** Called with a short phrase, such as `releases of acme/network/google`, when something has to be fetched. */
+  onProgress?: ((what: string) => void) | undefined;
+}
+
+export interface Crawler {
+  /** Cheap: take one for each analysis. */
+  catalog(options?: CatalogOptions): Catalog;
+  readRepository(url: string, ref?: string, options?: CatalogOptions): Promise<Lookup<RepositoryFiles>>;
+  /** The newest stable version of a HashiCorp product, such as `terraform`. It never rejects. */
+  latestRelease(product: string): Promise<string | undefined>;
+  http: HttpClient;
+  /** Ends what is in flight and writes out the cache. Call it before closing the store. */
+  close(): Promise<void>;
+}
+
+const DEFAULT_CACHE_BYTES = 2048 * MEGABYTE;
+const DEFAULT_TTL_SECONDS = 600;
+
+export function createCrawler(options: CrawlerOptions): Crawler {
+  const { store, dataDirectory, observer = {} } = options;
+  const limitBytes = (options.cacheLimitBytes ?? DEFAULT_CACHE_BYTES) / 2;
+  const stored = new StoredValues(store, limitBytes, observer);
+  const cache = new Cache(stored, (options.versionListTtlSeconds ?? DEFAULT_TTL_SECONDS) * 1000, observer);
+  const closing = new AbortController();
+  const network = describeNetwork(options, closing.signal);
+  const http = new HttpClient(network);
+
+  let upstream: Promise<Upstream> | undefined;
+  const context = ({ refresh, onProgress }: CatalogOptions = {}): Context => ({
+    cache,
+    notBefore: refresh ? clock() : 0,
+    upstream(what) {
+      if (what) onProgress?.(what);
+      upstream ??= import('./upstream.ts').then(({ createUpstream }) =>
+        createUpstream(network, http, { dataDirectory, limitBytes, observer }),
+      );
+      return upstream;
+    },
+  });
+
+  return {
+    http,
+    catalog: (catalogOptions) => liveCatalog(context(catalogOptions)),
+    readRepository: (url, ref, catalogOptions) => readRepository(context(catalogOptions), url, ref),
+    async latestRelease(product) {
+      const load = async () => (await context().upstream()).latestRelease(product);
+      const latest = await cache.get({ kind: 'latest', key: product, expires: () => true, load });
+      return latest.status === 'found' ? latest.value : undefined;
+    },
+    async close() {
+      closing.abort();
+      await Promise.all([http.close(), stored.close(), upstream?.then(({ sources }) => sources.close())]);
+    },
+  };
+}
+
+function describeNetwork(
+  { mirrors, allowedHosts, env, limits, observer }: CrawlerOptions,
+  signal: AbortSignal,
+): Network {
+  // Every request in flight listens to it.
+  setMaxListeners(0, signal);
+  return {
+    hosts: new Hosts(mirrors, allowedHosts),
+    limits: { ...DEFAULT_LIMITS, ...limits },
+    env,
+    signal,
+    onRequest: (request) => observer?.upstreamRequest?.(request),
+  };
+}

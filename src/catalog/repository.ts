@@ -1,0 +1,76 @@
+import { isRelevantPath } from '../config/file-names.ts';
+import { UnreadableError } from '../remote/errors.ts';
+import { describeBytes, MEGABYTE } from '../remote/limits.ts';
+import { childPath, type PackageTree, splitPath } from '../remote/package-tree.ts';
+import type { Lookup, PackageReference } from '../resolver/catalog.ts';
+import type { Context } from './context.ts';
+import { PackageFiles } from './package-files.ts';
+import { type Pin, pinQuery } from './pins.ts';
+
+export interface RepositoryFiles {
+  /** Every relevant file, by path. A directory without one has an empty `.gitignore`, to show that it exists. */
+  files: Record<string, string>;
+  /** Git submodules, and links that lead out of the repository or to no file. What they hold is unknown. */
+  unreadablePaths: string[];
+  commit: string;
+  /** The URL, without credentials. */
+  repository: string;
+}
+
+/** Links to directories can multiply a small repository. */
+const MAX_PATHS = 200_000;
+const MAX_TEXT_BYTES = 128 * MEGABYTE;
+
+export async function readRepository(context: Context, url: string, ref?: string): Promise<Lookup<RepositoryFiles>> {
+  const reference: PackageReference = { kind: 'git', url, ref };
+  const pinned = await context.cache.get(pinQuery(context, reference));
+  if (pinned.status !== 'found') return pinned;
+  const read = await context.cache.get({
+    kind: 'repository',
+    key: `${pinned.value.repository} ${pinned.value.id}`,
+    memoryOnly: true,
+    load: () => readFiles(new PackageFiles(context, reference, pinned.value), pinned.value),
+  });
+  return read.status === 'found' && pinned.staleSeconds ? { ...read, staleSeconds: pinned.staleSeconds } : read;
+}
+
+async function readFiles(files: PackageFiles, { commit = '', repository = '' }: Pin): Promise<RepositoryFiles> {
+  const contents = await files.contents();
+  const { ids, unreadablePaths } = listFiles(contents.tree);
+  let size = 0;
+  const read = async ([path, id]: [string, string | undefined]) => {
+    const text = id ? await files.text(contents, id) : '';
+    size += text.length;
+    if (size <= MAX_TEXT_BYTES) return [path, text] as const;
+    throw new UnreadableError(`the repository has more than ${describeBytes(MAX_TEXT_BYTES)} of configuration`);
+  };
+  return { files: Object.fromEntries(await Promise.all([...ids].map(read))), unreadablePaths, commit, repository };
+}
+
+function listFiles(tree: PackageTree) {
+  const paths = [...Object.keys(tree.directories), ...Object.keys(tree.links), ...tree.submodules];
+  const children = new Map<string, string[]>(Object.keys(tree.directories).map((path) => [path, []]));
+  for (const path of paths.filter((each) => each !== '.')) children.get(splitPath(path)[0])?.push(path);
+
+  const ids = new Map<string, string | undefined>();
+  const unreadablePaths: string[] = [];
+  let visited = 0;
+  const visit = (path: string, real: string, ancestors: readonly string[]) => {
+    if (++visited + ids.size > MAX_PATHS) throw new UnreadableError(`the repository has more than ${MAX_PATHS} paths`);
+    const sizeBefore = ids.size;
+    for (const [name, id] of Object.entries(tree.directories[real] ?? {})) {
+      if (id && isRelevantPath(childPath(path, name))) ids.set(childPath(path, name), id);
+    }
+    const placeholder = childPath(path, '.gitignore');
+    if (ids.size === sizeBefore && isRelevantPath(placeholder)) ids.set(placeholder, undefined);
+
+    for (const child of children.get(real) ?? []) {
+      const target = Object.hasOwn(tree.links, child) ? tree.links[child] : child;
+      const seenAs = childPath(path, splitPath(child)[1]);
+      if (target && children.has(target) && !ancestors.includes(target)) visit(seenAs, target, [...ancestors, target]);
+      else unreadablePaths.push(seenAs);
+    }
+  };
+  visit('.', '.', ['.']);
+  return { ids, unreadablePaths };
+}

@@ -1,0 +1,148 @@
+import { createHash } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { LRUCache } from 'lru-cache';
+import { type UnpackedArchive, unpackArchive } from '../remote/archive.ts';
+import { downloadFromGitHub } from '../remote/download.ts';
+import { MissingError } from '../remote/errors.ts';
+import { fetchCommits } from '../remote/git/fetch.ts';
+import { readObjects } from '../remote/git/objects.ts';
+import type { GitTransport } from '../remote/git/transport.ts';
+import { isCommitId, parseGitUrl, publicUrl } from '../remote/git/url.ts';
+import type { HttpClient } from '../remote/http.ts';
+import { MEGABYTE } from '../remote/limits.ts';
+import type { Network } from '../remote/network.ts';
+import type { PackageTree } from '../remote/package-tree.ts';
+import { batched, merged } from './batch.ts';
+import type { CrawlerObserver } from './observer.ts';
+import type { SourceFiles } from './source-files.ts';
+
+/** A package's layout, and the name of the source on disk that has its files. */
+export interface Contents {
+  id: string;
+  tree: PackageTree;
+  source: string;
+  commit?: string;
+}
+
+type Blobs = ReadonlyMap<string, Buffer>;
+
+/** Up to this many commits of one repository, an archive of each is quicker than one git fetch of all. */
+const MAX_ARCHIVES = 4;
+const UNPACKED_BYTES = 64 * MEGABYTE;
+const EVICTION_DELAY_MS = 60_000;
+const [GIT, GIT_ARCHIVE, ARCHIVE] = ['.git', '.git-archive', '.archive'];
+
+/** Fetches packages' contents, keeps them on disk, and reads files back out of them. */
+export class Sources {
+  readonly #unpacked = new LRUCache<string, Blobs>({
+    maxSize: UNPACKED_BYTES,
+    // The clamp keeps even the largest package while it is being read.
+    sizeCalculation: (blobs) =>
+      Math.min(
+        UNPACKED_BYTES,
+        [...blobs.values()].reduce((sum, { length }) => sum + length, 1),
+      ),
+  });
+  readonly #writing = new Set<Promise<unknown>>();
+  readonly #unpackOnce = merged<Blobs>();
+  readonly #fetchTogether = batched((repository, ids: string[]) => this.#fetch(repository, ids));
+  readonly #readTogether = batched(async (source, ids: string[]) =>
+    readObjects(this.network, await this.files.use(source), ids),
+  );
+  #eviction: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly network: Network,
+    private readonly http: HttpClient,
+    private readonly git: GitTransport,
+    private readonly files: SourceFiles,
+    private readonly observer: CrawlerObserver,
+  ) {}
+
+  /** `id` is a commit's id, whole or shortened. Calls for one repository that come together share a fetch. */
+  async fromGit(repository: string, id: string): Promise<Contents> {
+    const url = parseGitUrl(repository);
+    this.network.hosts.route(url);
+    const contents = (await this.#fetchTogether(repository, id)).get(id);
+    if (!contents) throw new MissingError(`${publicUrl(url)} has no tag, branch or commit "${id}"`);
+    return contents;
+  }
+
+  async fromArchive(bytes: Buffer): Promise<Contents> {
+    const unpacked = await unpackArchive(bytes, this.network.limits, false);
+    // The same files can be compressed to other bytes.
+    const id = createHash('sha1').update(JSON.stringify(unpacked.tree)).digest('hex');
+    return { id: `archive:${id}`, tree: unpacked.tree, source: this.#keepArchive(ARCHIVE, bytes, unpacked) };
+  }
+
+  /** Nothing if the source is gone: evicted, damaged, or on another replica's disk. */
+  async readBlob(source: string, id: string): Promise<Buffer | undefined> {
+    try {
+      if (source.endsWith(GIT)) return (await this.#readTogether(source, id)).get(id)?.bytes;
+      return (this.#unpacked.get(source) ?? (await this.#unpackOnce(source, () => this.#unpack(source)))).get(id);
+    } catch {
+      return undefined;
+    }
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#writing);
+    if (this.#eviction) await this.#evict();
+  }
+
+  async #fetch(repository: string, ids: string[]): Promise<Map<string, Contents | undefined>> {
+    const byArchive = ids.length <= MAX_ARCHIVES ? ids.filter(isCommitId) : [];
+    const archived = await Promise.all(byArchive.map((id) => this.#fetchArchive(repository, id)));
+    const fetched = new Map(byArchive.map((id, index) => [id, archived[index]]));
+    const rest = ids.filter((id) => !fetched.get(id));
+    if (rest.length === 0) return fetched;
+
+    const source = this.files.newName(GIT);
+    const commits = await this.#create(source, (directory) =>
+      fetchCommits(this.network, this.git, { repository, directory, ids: rest }),
+    );
+    for (const [id, { commit, tree }] of commits) fetched.set(id, { id: `git:${commit}`, tree, source, commit });
+    return fetched;
+  }
+
+  async #fetchArchive(repository: string, commit: string): Promise<Contents | undefined> {
+    const bytes = await downloadFromGitHub(this.network, this.http, repository, commit);
+    const unpacked = bytes && (await unpackArchive(bytes, this.network.limits, true).catch(() => undefined));
+    if (!unpacked || unpacked.altered) return undefined;
+    return {
+      id: `git:${commit}`,
+      tree: unpacked.tree,
+      source: this.#keepArchive(GIT_ARCHIVE, bytes, unpacked),
+      commit,
+    };
+  }
+
+  #keepArchive(extension: string, bytes: Buffer, { blobs }: UnpackedArchive): string {
+    const source = this.files.newName(extension);
+    this.#unpacked.set(source, blobs);
+    this.#create(source, (path) => writeFile(path, bytes)).catch((error) => this.observer.cacheError?.(error));
+    return source;
+  }
+
+  async #unpack(source: string): Promise<Blobs> {
+    await Promise.allSettled(this.#writing);
+    const bytes = await readFile(await this.files.use(source));
+    const { blobs } = await unpackArchive(bytes, this.network.limits, source.endsWith(GIT_ARCHIVE));
+    this.#unpacked.set(source, blobs);
+    return blobs;
+  }
+
+  #create<T>(source: string, write: (path: string) => Promise<T>): Promise<T> {
+    this.network.signal.throwIfAborted();
+    const writing = this.files.create(source, write).finally(() => this.#writing.delete(writing));
+    this.#writing.add(writing);
+    this.#eviction ??= setTimeout(() => this.#evict(), EVICTION_DELAY_MS).unref();
+    return writing;
+  }
+
+  async #evict(): Promise<void> {
+    clearTimeout(this.#eviction);
+    this.#eviction = undefined;
+    await this.files.evict().catch((error) => this.observer.cacheError?.(error));
+  }
+}

@@ -1,0 +1,54 @@
+import { posix } from 'node:path';
+import { MissingError, UnreadableError } from '../remote/errors.ts';
+import { childPath, type PackageTree, splitPath } from '../remote/package-tree.ts';
+
+/** The real path of a directory, after links. @throws {MissingError | UnreadableError} */
+export function realDirectory(tree: PackageTree, path: string): string {
+  const names = posix
+    .normalize(path)
+    .split('/')
+    .filter((name) => name !== '' && name !== '.');
+  let real = '.';
+  for (const name of names) {
+    const child = childPath(real, name);
+    const target = Object.hasOwn(tree.links, child) ? tree.links[child] : child;
+    if (name === '..' || !target) throw new UnreadableError(`"${path}" leads out of the package`);
+    if (tree.submodules.some((submodule) => `${target}/`.startsWith(`${submodule}/`))) {
+      throw new UnreadableError(`"${path}" is in a git submodule, and those are not read`);
+    }
+    if (!Object.hasOwn(tree.directories, target)) throw new MissingError(`the package has no directory "${path}"`);
+    real = target;
+  }
+  return real;
+}
+
+/** A source's subdirectory may be a pattern, which has to match exactly once. @throws {MissingError} */
+export function expandPattern(tree: PackageTree, pattern: string): string {
+  if (!pattern.includes('*')) return pattern;
+  const paths = [...Object.keys(tree.directories), ...Object.keys(tree.links), ...tree.submodules];
+  let matches = ['.'];
+  for (const segment of pattern.split('/')) {
+    const parents = new Set(matches);
+    matches = paths.filter((path) => {
+      const [parent, name] = splitPath(path);
+      return path !== '.' && parents.has(parent) && matchesSegment(name, segment);
+    });
+  }
+  const [match] = matches;
+  if (match !== undefined && matches.length === 1) return match;
+  throw new MissingError(`"${pattern}" matches ${matches.length} directories of the package, and must match one`);
+}
+
+/** Without a regular expression, which many stars could make slow. */
+function matchesSegment(name: string, segment: string): boolean {
+  const [first = '', ...middle] = segment.split('*');
+  const last = middle.pop();
+  if (last === undefined) return name === first;
+  let at = first.length;
+  for (const part of middle) {
+    const found = name.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return name.startsWith(first) && name.slice(at).endsWith(last);
+}
