@@ -21,7 +21,11 @@ export interface Constraint {
   readonly set: VersionSet;
 }
 
-export class ConstraintError extends Error {}
+export class ConstraintError extends Error {
+  constructor(text: string, cause: string) {
+    super(`"${text.length > 200 ? `${text.slice(0, 200)}…` : text}" is not a version constraint: ${cause}`);
+  }
+}
 
 const SUFFIX = '((?:-[0-9A-Za-z.-]+)?(?:\\+[0-9A-Za-z.-]+)?)';
 const PROVIDER_TERM = new RegExp(`^(?:(=|!=|>=|<=|>|<|~>) ?)?(\\d+(?:\\.\\d+){0,2})${SUFFIX}$`);
@@ -30,9 +34,9 @@ const MAX_LENGTH = 10_000;
 
 /** @throws {ConstraintError} with a message that says what to write instead. */
 export function parseConstraint(text: string, dialect: Dialect): Constraint {
-  if (text.length > MAX_LENGTH) throw new ConstraintError(`it is longer than ${MAX_LENGTH} characters`);
-  if (text.trim() === '') throw new ConstraintError('it is empty');
-  const terms = text.split(',').map((term) => parseTerm(term, dialect));
+  if (text.length > MAX_LENGTH) throw new ConstraintError(text, `it is longer than ${MAX_LENGTH} characters`);
+  if (text.trim() === '') throw new ConstraintError(text, 'it is empty');
+  const terms = text.split(',').map((term) => parseTerm(term, dialect, text));
   const set = intersectAll(terms.map((term) => term.set));
   const pinsPrerelease = terms.some((term) => term.operator === '=' && isPrerelease(term.version));
   const isIgnoredPin = pinsPrerelease && dialect !== 'provider' && !isBarePin(text, dialect);
@@ -54,14 +58,14 @@ function isBarePin(text: string, dialect: Dialect): boolean {
   return (dialect === 'opentofu-module' ? /^=?v?\d[^\s,]*$/ : /^=?\d[^\s,]*$/).test(text);
 }
 
-function parseTerm(text: string, dialect: Dialect): Term {
+function parseTerm(text: string, dialect: Dialect, whole: string): Term {
   const [, written = '=', core = '', suffix = ''] =
     (dialect === 'provider' ? PROVIDER_TERM : MODULE_TERM).exec(text.trim()) ?? [];
   const operator = written as Operator;
   const numbers = core.split('.');
   const parsed = parseVersion(numbers.slice(0, 3).join('.') + suffix);
-  if (!parsed) throw new ConstraintError(describeFault(text.trim()));
-  if (dialect === 'tool' && isPrerelease(parsed)) throw new ConstraintError('it may not name a prerelease');
+  if (!parsed) throw new ConstraintError(whole, describeFault(text.trim()));
+  if (dialect === 'tool' && isPrerelease(parsed)) throw new ConstraintError(whole, 'it may not name a prerelease');
 
   const keepsBuild = dialect === 'provider' && (operator === '=' || operator === '!=');
   const version = keepsBuild ? parsed : withoutBuild(parsed);

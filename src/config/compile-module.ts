@@ -1,0 +1,100 @@
+import { Declarations } from './declarations.ts';
+import type { DirectoryFacts, OutputRead } from './facts.ts';
+import { isOverrideFile, tofuTwin } from './file-names.ts';
+import type { Call, InFile, Module, ToolRequirement } from './module.ts';
+import { readProviderRequirements } from './provider-requirements.ts';
+import type { Rules } from './tool.ts';
+
+const compiled = new Map<Rules, WeakMap<DirectoryFacts, Module>>();
+
+/** Remembers its result for as long as `facts` lives, which for a cached release is across requests. */
+export function compileModule(facts: DirectoryFacts, rules: Rules): Module {
+  const modules = compiled.get(rules) ?? new WeakMap();
+  const module = modules.get(facts) ?? compile(new Declarations(facts, rules));
+  compiled.set(rules, modules.set(facts, module));
+  return module;
+}
+
+function compile(declarations: Declarations): Module {
+  return {
+    files: declarations.files,
+    ...readProviderRequirements(declarations),
+    toolRequirements: readToolRequirements(declarations),
+    calls: readCalls(declarations),
+    variables: readVariables(declarations),
+    locals: new Map(declarations.all('locals', (local) => [local.name, local] as const)),
+    outputs: new Set(declarations.all('outputs', (name) => name)),
+    outputReads: readOutputReads(declarations),
+    faults: declarations.faults,
+  };
+}
+
+function readToolRequirements(declarations: Declarations): ToolRequirement[] {
+  const { rules } = declarations;
+  const stated = declarations.all('requiredVersions', (version, file) => ({ version, file }));
+  const lastOverride = stated.findLast(({ file }) => isOverrideFile(file))?.file;
+  const effective = stated.filter(({ file }) => lastOverride === undefined || file === lastOverride);
+  const applicable = rules.readsToolVersionInTf
+    ? effective
+    : [
+        ...effective.filter(({ file }) => tofuTwin(file) === file),
+        ...declarations.all('openTofuVersions', (version, file) => ({ version, file })),
+      ];
+  return applicable.flatMap(({ version, file }) => {
+    const constraint = declarations.constraint(version, file, 'tool');
+    return constraint ? [{ constraint, file, line: version.line }] : [];
+  });
+}
+
+function readCalls(declarations: Declarations): Call[] {
+  const blocks = declarations.all('calls', ({ name, line, source, version, arguments: inputs }, file) => ({
+    name,
+    file,
+    line,
+    source: source && { ...source, file },
+    version: version && { ...version, file },
+    arguments: inputs.map((input) => ({ ...input, file })),
+  }));
+  const merged = declarations.merge(blocks, {
+    keyOf: ({ name }) => name,
+    describe: ({ name }) => `module "${name}"`,
+    override: (base, block) => ({
+      ...base,
+      source: block.source ?? base.source,
+      version: block.version ?? base.version,
+      arguments: [...new Map([...base.arguments, ...block.arguments].map((input) => [input.name, input])).values()],
+    }),
+  });
+  return [...merged.values()].filter((call): call is typeof call & Call => {
+    if (!call.source) declarations.fault(call, `module "${call.name}" has no "source"`);
+    return call.source !== undefined;
+  });
+}
+
+function readVariables(declarations: Declarations): Module['variables'] {
+  const variables = declarations.all('variables', (variable, file) => ({ ...variable, file }));
+  for (const variable of variables) {
+    if (variable.const !== undefined && !declarations.rules.hasActionsAndConst)
+      declarations.fault(variable, 'OpenTofu has no "const" variables');
+  }
+  return declarations.merge(variables, {
+    keyOf: ({ name }) => name,
+    describe: ({ name }) => `variable "${name}"`,
+    override: (base, variable) => ({
+      ...base,
+      type: variable.type ?? base.type,
+      default: variable.default ?? base.default,
+      const: variable.const ?? base.const,
+    }),
+  });
+}
+
+function readOutputReads(declarations: Declarations): Module['outputReads'] {
+  const byCall = new Map<string, InFile<OutputRead>[]>();
+  for (const read of declarations.all('outputReads', (fact, file) => ({ ...fact, file }))) {
+    const reads = byCall.get(read.call) ?? [];
+    reads.push(read);
+    byCall.set(read.call, reads);
+  }
+  return byCall;
+}

@@ -1,0 +1,77 @@
+import { ConstraintError, type Term, tryParseConstraint } from '../versions/constraint.ts';
+import { compareVersions, formatVersion, parseVersion, type Version } from '../versions/version.ts';
+import { AddressError, parseProviderAddress } from './address.ts';
+import type { Fault } from './facts.ts';
+import { LOCK_FILE } from './file-names.ts';
+import type { Block } from './hcl/syntax.ts';
+import { attributeOf, SourceFile } from './source-file.ts';
+import type { ToolName } from './tool.ts';
+
+export interface LockEntry {
+  readonly version: Version;
+  readonly line: number;
+}
+
+export interface LockFile {
+  readonly providers: ReadonlyMap<string, LockEntry>;
+  readonly faults: readonly Fault[];
+}
+
+export function readLockFile(text: string, tool: ToolName): LockFile {
+  const file = new SourceFile(LOCK_FILE, text);
+  const providers = new Map<string, LockEntry>();
+  for (const block of file.document.blocks.filter(({ type }) => type === 'provider')) {
+    const [address = ''] = block.labels;
+    const entry = readEntry(file, block);
+    if (!isNormalAddress(address)) file.fault(block.start, `"${address}" is not a full, lower-case provider address`);
+    else if (providers.has(address)) file.fault(block.start, `${address} is locked twice`);
+    else if (entry) providers.set(address, entry);
+  }
+  // OpenTofu carries HashiCorp's entries over to its own registry.
+  for (const [address, entry] of tool === 'opentofu' ? [...providers] : []) {
+    const moved = address.replace(/^registry\.terraform\.io\/hashicorp\//, 'registry.opentofu.org/hashicorp/');
+    if (!providers.has(moved)) providers.set(moved, entry);
+  }
+  return { providers, faults: file.faults };
+}
+
+function isNormalAddress(address: string): boolean {
+  try {
+    return parseProviderAddress(address, 'terraform') === address;
+  } catch (error) {
+    if (error instanceof AddressError) return false;
+    throw error;
+  }
+}
+
+function readEntry(file: SourceFile, block: Block): LockEntry | undefined {
+  // The recorded constraints select nothing and may be stale, but init refuses them in any but their normal form.
+  const recorded = file.string(attributeOf(block, 'constraints'));
+  if (recorded) {
+    const constraint = tryParseConstraint(recorded.value, 'provider');
+    const normal = constraint instanceof ConstraintError ? undefined : normalise(constraint.terms);
+    if (normal !== recorded.value)
+      file.fault(
+        recorded.start,
+        normal ? `"constraints" must be written "${normal}"` : '"constraints" is not a version constraint',
+      );
+  }
+  const written = file.string(attributeOf(block, 'version'));
+  const version = written && parseVersion(written.value);
+  if (written && version && formatVersion(version) === written.value) return { version, line: written.line };
+  return file.fault(written?.start ?? block.start, 'a locked provider needs a "version" with three numbers');
+}
+
+const TIE_ORDER = ['>', '>=', '=', '~>', '~> minor', '<=', '<', '!='];
+
+function normalise(terms: readonly Term[]): string {
+  const isMinor = (term: Term) => term.operator === '~>' && term.segments < 3;
+  const rank = (term: Term) => TIE_ORDER.indexOf(isMinor(term) ? '~> minor' : term.operator);
+  const print = (term: Term) => {
+    const version = formatVersion(term.version);
+    if (isMinor(term)) return `~> ${version.replace(/^(\d+\.\d+)\.\d+/, '$1')}`;
+    return term.operator === '=' ? version : `${term.operator} ${version}`;
+  };
+  const sorted = terms.toSorted((a, b) => compareVersions(a.version, b.version) || rank(a) - rank(b));
+  return [...new Set(sorted.map(print))].join(', ');
+}

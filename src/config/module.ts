@@ -1,0 +1,50 @@
+import type { Constraint } from '../versions/constraint.ts';
+import type { CallFact, Fault, OutputRead, Span, VariableFact, Written } from './facts.ts';
+import type { Expression } from './hcl/syntax.ts';
+
+/** `file` is a name within the module's directory. */
+export type InFile<T> = T & { readonly file: string };
+
+export interface ProviderRequirement {
+  readonly provider: string;
+  readonly file: string;
+  readonly line: number;
+  /** Absent if the provider is needed but not constrained. */
+  readonly constraint?: Constraint | undefined;
+  readonly constraintSpan?: Span | undefined;
+  /** The value of its `required_providers` entry, if it is one. */
+  readonly entrySpan?: Span | undefined;
+}
+
+export interface ToolRequirement {
+  readonly constraint: Constraint;
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface Call {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+  readonly source: InFile<Written<Expression>>;
+  readonly version?: InFile<Written<Expression>> | undefined;
+  readonly arguments: readonly InFile<CallFact['arguments'][number]>[];
+}
+
+/** One directory as a tool sees it: its files merged, overrides applied, and constraints parsed. */
+export interface Module {
+  /** In the order that they apply. */
+  readonly files: readonly string[];
+  /** Why the tool would refuse it. */
+  readonly faults: readonly InFile<Fault>[];
+  readonly requirements: readonly ProviderRequirement[];
+  /** Local name to address, for the names in `required_providers`. */
+  readonly providerNames: ReadonlyMap<string, string>;
+  readonly toolRequirements: readonly ToolRequirement[];
+  readonly calls: readonly Call[];
+  readonly variables: ReadonlyMap<string, InFile<VariableFact>>;
+  readonly locals: ReadonlyMap<string, { readonly value: Expression }>;
+  readonly outputs: ReadonlySet<string>;
+  /** By the name of the call. */
+  readonly outputReads: ReadonlyMap<string, readonly InFile<OutputRead>[]>;
+}

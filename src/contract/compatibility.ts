@@ -1,0 +1,34 @@
+import Type, { type Static } from 'typebox';
+import { Answer, Nullable, Text } from './common.ts';
+
+export const CompatibilityOptions = Type.Object({
+  provider: Type.Optional(Text("The default is the module's system, such as google")),
+  submodule: Type.Optional(Text('A directory such as modules/private-cluster')),
+  version: Type.Optional(Text('A provider version, a bare major number for any version in that series, or "latest"')),
+  within: Type.Optional(Text('A module constraint that narrows the releases')),
+});
+export type CompatibilityOptions = Static<typeof CompatibilityOptions>;
+
+export const ReleaseRow = Type.Object({
+  version: Type.String(),
+  declared: Nullable(Type.String(), "The range in the module's own directory; null if it states none"),
+  effective: Nullable(
+    Type.String(),
+    'The range that its whole tree allows; null if it does not install or could not be read',
+  ),
+  allows: Nullable(Type.Boolean(), 'Null if no version was asked about, or if unknown'),
+  date: Type.Optional(Type.String()),
+  problem: Type.Optional(Text('Why it does not install, or could not be read')),
+});
+export type ReleaseRow = Static<typeof ReleaseRow>;
+
+export const Compatibility = Type.Object({
+  module: Type.String(),
+  provider: Type.String(),
+  version: Nullable(Type.String(), 'What was asked about, as a range'),
+  releases: Type.Array(ReleaseRow, { description: 'Oldest first' }),
+  oldest: Type.Optional(Nullable(Type.String(), 'With version: the oldest release that allows it')),
+  newest: Type.Optional(Nullable(Type.String())),
+  ...Answer.properties,
+});
+export type Compatibility = Static<typeof Compatibility>;

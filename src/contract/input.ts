@@ -1,0 +1,49 @@
+import Type, { type Static } from 'typebox';
+import { Text } from './common.ts';
+
+const Roots = {
+  path: Type.Optional(Text('The root module\'s directory. The default is the top, "."')),
+  paths: Type.Optional(
+    Type.Array(Type.String({ minLength: 1, maxLength: 1000 }), {
+      minItems: 1,
+      maxItems: 1000,
+      description:
+        'For plan and check, in place of path: roots, globs over the roots found ("**" is all), and "!glob" to leave directories out',
+    }),
+  ),
+};
+const closed = (title: string) => ({ title, additionalProperties: false });
+
+export const FilesInput = Type.Object(
+  {
+    files: Type.Unsafe<Record<string, string>>({
+      type: 'object',
+      additionalProperties: Type.String(),
+      description: 'Path to text',
+    }),
+    ...Roots,
+  },
+  closed('files'),
+);
+export const ModuleInput = Type.Object(
+  { module: Text('A module source'), version: Type.Optional(Text('A version or a constraint')) },
+  closed('module'),
+);
+export const GitInput = Type.Object(
+  { git: Text("A repository's URL"), ref: Type.Optional(Text('A tag, branch or commit')), ...Roots },
+  closed('git'),
+);
+export const TextInput = Type.Object({ text: Text('Pasted configuration or Terraform output') }, closed('text'));
+export const WorkspaceInput = Type.Object({ workspace: Text("A saved workspace's id") }, closed('workspace'));
+
+export const Input = Type.Union([FilesInput, ModuleInput, GitInput, TextInput, WorkspaceInput]);
+export type Input = Static<typeof Input>;
+
+export const Settings = Type.Object({
+  tool: Type.Optional(
+    Type.Enum(['terraform', 'opentofu'], { description: 'Whose rules apply. The default is terraform' }),
+  ),
+  toolVersion: Type.Optional(Text('Checked against every required_version')),
+  refresh: Type.Optional(Type.Boolean({ description: 'Fetch cached version lists again now' })),
+});
+export type Settings = Static<typeof Settings>;

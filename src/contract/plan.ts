@@ -1,0 +1,165 @@
+import Type, { type Static } from 'typebox';
+import { Answer, Blocker, CodeUrl, ModuleKey, Nullable, Place, Provider, Text } from './common.ts';
+
+export const Targets = Type.Record(Type.String(), Type.String(), {
+  minProperties: 1,
+  maxProperties: 50,
+  description: 'Provider to a constraint, "latest", or a bare major number such as "7"',
+});
+
+export const PlanOptions = Type.Object({
+  targets: Targets,
+  strategy: Type.Optional(Type.Enum(['minimal', 'latest'], { description: 'The default is minimal' })),
+  allowDowngrades: Type.Optional(Type.Boolean({ description: 'Also consider older module releases' })),
+  keep: Type.Optional(
+    Type.Array(Type.String({ minLength: 1, maxLength: 1000 }), {
+      maxItems: 1000,
+      description: 'Calls (by key) and files (by path glob) not to edit',
+    }),
+  ),
+  assume: Type.Optional(
+    Type.Record(Type.String(), Type.String(), {
+      maxProperties: 50,
+      description: 'Module source (or source@version) to a git ref, which is treated as its next release',
+    }),
+  ),
+});
+export type PlanOptions = Static<typeof PlanOptions>;
+
+export const PlanStatus = Type.Enum(['satisfied', 'refresh', 'edit', 'blocked', 'incomplete']);
+export type PlanStatus = Static<typeof PlanStatus>;
+
+export const Risk = Type.Object({
+  kind: Type.Enum([
+    'input-removed',
+    'input-required',
+    'input-type-changed',
+    'output-removed',
+    'tool-version',
+    'major',
+    'downgrade',
+    'deprecated',
+  ]),
+  message: Type.String(),
+  name: Type.Optional(Type.String()),
+  renamedTo: Type.Optional(Type.String()),
+  file: Type.Optional(Place.file),
+  line: Type.Optional(Place.line),
+});
+export type Risk = Static<typeof Risk>;
+
+export const Link = Type.Object({ kind: Type.Enum(['compare', 'guide']), title: Type.String(), url: Type.String() });
+export type Link = Static<typeof Link>;
+
+export const Change = Type.Object({
+  kind: Type.Enum(['module', 'provider']),
+  module: ModuleKey,
+  source: Text("The module's source, or the provider's address"),
+  from: Nullable(Type.String(), 'The release that init -upgrade picks today'),
+  to: Nullable(Type.String(), 'The release that it picks after the patch'),
+  fromConstraint: Nullable(Type.String(), 'The constraint or ref as written today; null if there is none'),
+  toConstraint: Nullable(Type.String()),
+  ...Place,
+  risks: Type.Array(Risk),
+  links: Type.Array(Link),
+});
+export type Change = Static<typeof Change>;
+
+export const Obstacle = Type.Object({
+  module: ModuleKey,
+  reason: Type.Enum([
+    'no-release',
+    'pinned',
+    'kept',
+    'computed',
+    'provider-pin',
+    'tool-version',
+    'conflict',
+    'shared',
+    'unpublished',
+  ]),
+  message: Type.String(),
+  source: Nullable(Type.String()),
+  version: Nullable(Type.String(), 'The release in use'),
+  newest: Nullable(Type.String(), 'The newest release that installs'),
+  cap: Nullable(Blocker, 'The innermost requirement in the way: whom to wait for'),
+  hint: Type.Optional(Text('For a call pinned to a commit or branch: the oldest tag that would fit')),
+  root: Type.Optional(Text('The root that it blocks, when there are several')),
+  file: Type.Optional(Place.file),
+  line: Type.Optional(Place.line),
+});
+export type Obstacle = Static<typeof Obstacle>;
+
+export const Alternative = Type.Object({
+  without: Type.Enum(['provider-pin', 'keep', 'tool-version', 'no-downgrades']),
+  provider: Type.Optional(Type.String()),
+  message: Type.String(),
+  moves: Type.Array(Type.Object({ module: ModuleKey, from: Nullable(Type.String()), to: Nullable(Type.String()) })),
+});
+export type Alternative = Static<typeof Alternative>;
+
+export const Upstream = Type.Object({
+  package: Type.String(),
+  newest: Nullable(Type.String()),
+  edits: Type.Array(
+    Type.Object({
+      subject: Text('The provider or module that the line constrains'),
+      constraint: Nullable(Type.String()),
+      ...Place,
+      url: CodeUrl,
+    }),
+  ),
+  callers: Type.Array(
+    Type.Object({
+      package: Nullable(Type.String(), "Null for the user's own files"),
+      constraint: Nullable(Type.String()),
+      floats: Type.Boolean({ description: 'Whether the caller would take the next minor release with no change' }),
+    }),
+  ),
+});
+export type Upstream = Static<typeof Upstream>;
+
+const Patch = Text('A unified diff for git apply, with paths from the input\'s top; "" if there is no edit');
+
+export const Stage = Type.Object({
+  targets: Type.Record(Type.String(), Type.String()),
+  changes: Type.Array(Change),
+  patch: Patch,
+  providers: Type.Array(Provider),
+});
+export type Stage = Static<typeof Stage>;
+
+export const RootOutcome = Type.Object({ path: Type.String(), status: PlanStatus, providers: Type.Array(Provider) });
+export type RootOutcome = Static<typeof RootOutcome>;
+
+export const AffectedRoot = Type.Object({
+  path: Type.String(),
+  resolves: Nullable(Type.Boolean(), 'Whether init -upgrade works after the patch. Null if unknown'),
+  providers: Type.Array(Provider),
+});
+export type AffectedRoot = Static<typeof AffectedRoot>;
+
+export const Plan = Type.Object({
+  status: PlanStatus,
+  targets: Type.Record(Type.String(), Type.String(), { description: 'Full address to constraint' }),
+  changes: Type.Array(Change),
+  patch: Patch,
+  providers: Type.Array(Provider, { description: 'After the patch. Empty with input.paths: see roots' }),
+  guides: Type.Array(Link, { description: 'The upgrade guide of each provider major that the plan crosses' }),
+  stages: Type.Array(Stage, { description: 'One for each provider major, if the plan for one root crosses several' }),
+  blockedBy: Type.Array(Obstacle),
+  bestReachable: Type.Record(Type.String(), Nullable(Type.String()), {
+    description: 'If blocked: the newest version of each target that some plan reaches',
+  }),
+  alternatives: Type.Array(Alternative, {
+    description: "If blocked only by one of the user's own choices: what would work without it",
+  }),
+  upstream: Type.Array(Upstream, { description: 'If blocked: the packages that must publish, innermost first' }),
+  roots: Type.Optional(
+    Type.Array(RootOutcome, { description: 'With input.paths. The status of the whole is the worst of theirs' }),
+  ),
+  affectedRoots: Type.Array(AffectedRoot, { description: 'Roots outside the plan that use an edited file' }),
+  hypothetical: Type.Boolean({ description: 'The answer rests on assume, and has no patch' }),
+  ...Answer.properties,
+});
+export type Plan = Static<typeof Plan>;

@@ -1,0 +1,43 @@
+/** A revision of a git repository. */
+export interface Revision {
+  readonly repository?: string | undefined;
+  readonly commit?: string | undefined;
+}
+
+const ROUTES = new Map([
+  ['github.com', { file: 'blob', line: 'L', compare: 'compare' }],
+  ['gitlab.com', { file: '-/blob', line: 'L', compare: '-/compare' }],
+  ['bitbucket.org', { file: 'src', line: 'lines-', compare: undefined }],
+]);
+
+function siteOf(repository: string | undefined) {
+  const [, host = '', path] = /^\w+:\/\/(?:git@)?([^/]+)\/([\w./-]+?)(?:\.git)?\/?$/.exec(repository ?? '') ?? [];
+  const routes = ROUTES.get(host);
+  return routes && { ...routes, home: `https://${host}/${path}` };
+}
+
+function encodePath(path: string): string {
+  if (/^[\w./-]*$/.test(path)) return path;
+  return [...Buffer.from(path)]
+    .map((byte) => String.fromCharCode(byte).replace(/[^\w./-]/, `%${byte.toString(16).padStart(2, '0')}`))
+    .join('');
+}
+
+/** A package lives across requests, and each of its requirements asks for this. */
+const sites = new WeakMap<Revision, ReturnType<typeof siteOf>>();
+
+/** Nothing unless the code host is one whose addresses are known. */
+export function fileUrl(revision: Revision | undefined, path: string, line?: number): string | undefined {
+  if (!revision?.commit) return undefined;
+  if (!sites.has(revision)) sites.set(revision, siteOf(revision.repository));
+  const site = sites.get(revision);
+  return (
+    site && `${site.home}/${site.file}/${revision.commit}/${encodePath(path)}${line ? `#${site.line}${line}` : ''}`
+  );
+}
+
+export function comparisonUrl(from: Revision, to: Revision): string | undefined {
+  const site = siteOf(to.repository);
+  if (!site?.compare || siteOf(from.repository)?.home !== site.home || !from.commit || !to.commit) return undefined;
+  return `${site.home}/${site.compare}/${from.commit}...${to.commit}`;
+}

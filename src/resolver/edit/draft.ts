@@ -1,0 +1,89 @@
+import { shortAddress } from '../../config/address.ts';
+import type { Diagnostic } from '../../contract/common.ts';
+import { formatVersion } from '../../versions/version.ts';
+import { contains } from '../../versions/version-set.ts';
+import { diagnose } from '../diagnose.ts';
+import { withTexts } from '../files.ts';
+import type { Planner, Solved } from '../plan/planner.ts';
+import type { Scenario } from '../plan/scenario.ts';
+import type { Graph } from '../tree/graph.ts';
+import { Root } from '../tree/root.ts';
+import { moduleEdits } from './module-edits.ts';
+import { admitTargets, holdToTarget } from './provider-edits.ts';
+import { applyEdits, type TextEdit } from './text-edit.ts';
+
+/** The user's files with a plan's edits made, and each root resolved afresh from them. */
+export class Draft {
+  private constructor(
+    readonly graph: Graph,
+    /** The new text of each edited file. */
+    readonly texts: ReadonlyMap<string, string>,
+    private readonly roots: ReadonlyMap<Root, Root>,
+  ) {}
+
+  static unedited(graph: Graph): Draft {
+    return new Draft(graph, new Map(), new Map());
+  }
+
+  /** Each step edits the text and resolves it again, so that the next sees exactly what `init` would. */
+  static async of(planner: Planner, scenario: Scenario, solved: Solved): Promise<Draft> {
+    const roots = [...scenario.moving, ...scenario.holding];
+    let draft = await Draft.unedited(planner.graph).#edit(roots, await moduleEdits(planner, scenario, solved));
+    const after = (root: Root) => draft.after(root);
+    draft = await draft.#edit(
+      roots,
+      admitTargets({ ...scenario, moving: scenario.moving.map(after), holding: scenario.holding.map(after) }),
+    );
+    for (const [address, target] of scenario.targets) {
+      const edits = await Promise.all(
+        scenario.moving.map((root) => holdToTarget(after(root), address, target, scenario)),
+      );
+      draft = await draft.#edit(roots, edits.flat());
+    }
+    return draft;
+  }
+
+  after(root: Root): Root {
+    return this.roots.get(root) ?? root;
+  }
+
+  async #edit(roots: readonly Root[], edits: readonly TextEdit[]): Promise<Draft> {
+    if (edits.length === 0) return this;
+    const texts = applyEdits(this.graph.files, edits);
+    const graph = this.graph.withFiles(withTexts(this.graph.files, texts));
+    const loaded = await Promise.all(roots.map(async (root) => [root, await Root.load(graph, root.path)] as const));
+    return new Draft(graph, new Map([...this.texts, ...texts]), new Map(loaded));
+  }
+
+  /** Why the edited files do not keep the plan's promise. Nothing is handed out unless this is empty. */
+  shortfalls({ moving, holding, targets }: Scenario): Diagnostic[] {
+    const errorsIn = (root: Root) =>
+      diagnose(root)
+        .filter(({ severity }) => severity === 'error')
+        .map(({ message }) => message);
+    const missed = (root: Root) =>
+      [...targets].flatMap(([address, { set, text }]) => {
+        const selected = root.selected(address);
+        return selected && !contains(set, selected)
+          ? [
+              `init would select ${shortAddress(address)} ${formatVersion(selected)}, outside ${text}, and the root's constraint may not be edited.`,
+            ]
+          : [];
+      });
+    const faults = [
+      ...moving
+        .map((root) => this.after(root))
+        .flatMap((root) => [
+          ...errorsIn(root),
+          ...missed(root),
+          ...(root.complete ? [] : ['Part of the patched tree could not be read.']),
+        ]),
+      ...holding.flatMap((root) => (errorsIn(root).length === 0 ? errorsIn(this.after(root)) : [])),
+    ];
+    return faults.map((fault) => ({
+      severity: 'warning',
+      code: 'plan-not-verified',
+      message: `The patch was withheld, because it failed its own check: ${fault}`,
+    }));
+  }
+}

@@ -1,0 +1,69 @@
+import { constantOf } from '../../config/source-file.ts';
+import { parseConstraint } from '../../versions/constraint.ts';
+import { contains } from '../../versions/version-set.ts';
+import type { Candidate } from '../plan/candidate.ts';
+import type { Choice } from '../plan/choice.ts';
+import type { Offer } from '../plan/encode.ts';
+import { allowedCandidates, type Planner, type Solved } from '../plan/planner.ts';
+import type { Scenario } from '../plan/scenario.ts';
+import { Inserter } from './inserter.ts';
+import { moduleConstraintsFor } from './rewrite-constraint.ts';
+import { replaceString, type TextEdit } from './text-edit.ts';
+
+/** A way to write a move, and the release that `init` then picks. */
+interface Wording extends Offer {
+  readonly text: string;
+}
+
+/**
+ * Writes each move in the user's own style. `~> 38.1` makes `init` pick the newest 38.x, which may not be the release
+ * that was solved for, so the wordings are themselves solved together, and narrowed only where they must be.
+ */
+export async function moduleEdits(planner: Planner, scenario: Scenario, { picks }: Solved): Promise<TextEdit[]> {
+  const wordings = await Promise.all([...picks].map(([choice, pick]) => wordingsOf(choice, pick, scenario)));
+  const styled = (await planner.solve(scenario, wordings))?.picks;
+  const chosen =
+    styled && ![...styled].some(([choice, pick]) => pick !== choice.current && pick.isUnreadable) ? styled : picks;
+  return wordings.flatMap((list) => {
+    const wording = list.find(({ choice, candidate }) => chosen.get(choice) === candidate);
+    return wording && wording.candidate !== wording.choice.current ? editsFor(wording) : [];
+  });
+}
+
+async function wordingsOf(choice: Choice, pick: Candidate, scenario: Scenario): Promise<Wording[]> {
+  const { version } = pick;
+  if (pick === choice.current || choice.edge.source?.kind !== 'registry' || !version) {
+    return [{ choice, candidate: pick, text: pick.name ?? '', cost: () => 0n }];
+  }
+  const allowed = await allowedCandidates(choice, scenario);
+  const all = [...(await choice.menu()).candidates, choice.current].sort((a, b) => a.steps - b.steps);
+  return moduleConstraintsFor(choice.edge.constraint, version).flatMap((text, rank) => {
+    const { set } = parseConstraint(text, 'module');
+    const candidate = all.findLast((each) => each.version && contains(set, each.version));
+    const isAsGood =
+      candidate &&
+      candidate !== choice.current &&
+      candidate.version?.major === version.major &&
+      allowed.includes(candidate);
+    return isAsGood && contains(set, version) ? [{ choice, candidate, text, cost: () => BigInt(rank) }] : [];
+  });
+}
+
+function editsFor({ choice, text }: Wording): TextEdit[] {
+  const [{ root, edge }] = choice.uses;
+  const { source, version } = edge.call;
+  const { file } = choice.place;
+  if (edge.source?.kind === 'git') {
+    const ref = encodeURIComponent(text).replaceAll('%2F', '/');
+    return [
+      replaceString(
+        file,
+        source,
+        String(constantOf(source.value)).replace(/([?&]ref=)[^&]*/, (_, key) => key + ref),
+      ),
+    ];
+  }
+  return version
+    ? [replaceString(file, version, text)]
+    : new Inserter(file, root.graph.files.read(file) ?? '').versionAfter(source, text);
+}

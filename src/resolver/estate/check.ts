@@ -1,0 +1,119 @@
+import { shortAddress } from '../../config/address.ts';
+import type { Check, CheckOptions } from '../../contract/check.ts';
+import type { Diagnostic } from '../../contract/common.ts';
+import { formatVersion } from '../../versions/version.ts';
+import { ANY, contains, formatSet } from '../../versions/version-set.ts';
+import { diagnose, nameModule, placeOfNeed, wouldInitFail } from '../diagnose.ts';
+import { withoutRepeats } from '../plan/notes.ts';
+import { ownNeeds } from '../plan/scenario.ts';
+import { readTargets, type Targets, withCompanions } from '../plan/targets.ts';
+import { describeProviders } from '../resolve.ts';
+import type { Graph } from '../tree/graph.ts';
+import { isOwn } from '../tree/instances.ts';
+import type { Root } from '../tree/root.ts';
+import { declaredDemands } from '../tree/summary.ts';
+import { findRoots } from './find-roots.ts';
+import { inRoot, type Loaded, loadRoots } from './load-roots.ts';
+
+const WORST_FIRST = ['failed', 'invalid', 'incomplete', 'passed'] as const;
+
+/** The gate for CI: each root must resolve, agree with its lock file, and be on the required versions. */
+export async function check(graph: Graph, patterns: readonly string[], options: CheckOptions): Promise<Check> {
+  const { targets, unreadable } = await readTargets(graph.world, options.require ?? {});
+  const loaded = await loadRoots(graph, await findRoots(graph, patterns));
+  const results = loaded.map((each) => checkRoot(each, withCompanions(targets)));
+  const roots = loaded.flatMap(({ root }) => root ?? []);
+  const unused = [...targets.keys()]
+    .filter((address) => roots.every((root) => root.complete && root.valid && !root.published.has(address)))
+    .map(
+      (address): Diagnostic => ({
+        severity: 'error',
+        code: 'requirement-unmet',
+        message: `${shortAddress(address)} is required, but no root uses it.`,
+      }),
+    );
+  const promises = roots.filter((root) => root.valid).flatMap((root) => inRoot(root.path, overpromises(root)));
+  const statuses = [
+    ...results.map(({ status }) => status),
+    ...(unused.length > 0 && roots.length > 0 ? ['failed'] : []),
+    ...(unreadable.length > 0 ? ['incomplete'] : []),
+  ];
+  return {
+    status: WORST_FIRST.find((status) => statuses.includes(status)) ?? 'passed',
+    roots: results.map(({ path, status, providers }) => ({ path, status, providers })),
+    complete: unreadable.length === 0 && roots.every((root) => root.complete),
+    diagnostics: [
+      ...results.flatMap(({ path, diagnostics }) => inRoot(path, diagnostics)),
+      ...unused,
+      ...unreadable,
+      ...withoutRepeats(promises.toReversed(), ({ file, line }) => `${file}:${line}`).reverse(),
+    ],
+  };
+}
+
+function checkRoot(
+  { path, root, errors }: Loaded,
+  required: Targets,
+): Check['roots'][number] & { diagnostics: readonly Diagnostic[] } {
+  if (!root?.valid) return { path, status: 'invalid', providers: [], diagnostics: root?.troubles() ?? errors };
+  const failsOnLock = (diagnostic: Diagnostic): Diagnostic =>
+    diagnostic.code === 'lock-outside-range' ? { ...diagnostic, severity: 'error' } : diagnostic;
+  const diagnostics = [...diagnose(root).map(failsOnLock), ...unmetRequirements(root, required)];
+  return {
+    path,
+    status: wouldInitFail(diagnostics) ? 'failed' : root.complete ? 'passed' : 'incomplete',
+    providers: describeProviders(root),
+    diagnostics,
+  };
+}
+
+/** Judges the version that a plain `init` would use: the lock file's, or else the newest allowed. */
+function unmetRequirements(root: Root, required: Targets): Diagnostic[] {
+  return [...required].flatMap(([address, { set, text }]): Diagnostic[] => {
+    const [selected, locked] = [root.selected(address), root.lock.providers.get(address)];
+    if (!selected) return [];
+    const failure = { severity: 'error', code: 'requirement-unmet' } as const;
+    const wanted = `${shortAddress(address)} must be ${text}`;
+    if (locked && contains(set, selected)) {
+      return contains(set, locked.version)
+        ? []
+        : [
+            {
+              ...failure,
+              message: `${wanted}, but the lock file has ${formatVersion(locked.version)}.`,
+              file: root.lockPath,
+              line: locked.line,
+            },
+          ];
+    }
+    if (contains(set, locked?.version ?? selected)) return [];
+    const { upper } = root.summary.providers.get(address) ?? ANY;
+    const cap = upper && root.needs(address).find(({ requirement }) => requirement.constraint?.set.upper === upper);
+    const cause = cap ? `: ${nameModule(cap.instance.key)} requires "${cap.requirement.constraint?.text}"` : '';
+    // A review comment can only stand on the user's own line, which for a nested cap is the call that leads to it.
+    let call = cap?.instance.via;
+    while (call?.caller.package) call = call.parent.via;
+    const place =
+      cap && !isOwn(cap) && call
+        ? { module: cap.instance.key, file: call.caller.pathOf(call.edge.call.file), line: call.edge.call.line }
+        : placeOfNeed(cap);
+    return [
+      { ...failure, message: `${wanted}, but init -upgrade selects ${formatVersion(selected)}${cause}.`, ...place },
+    ];
+  });
+}
+
+/** Where one of the user's modules declares versions that the modules below it do not allow. */
+function overpromises(root: Root): Diagnostic[] {
+  return ownNeeds(root).flatMap((need): Diagnostic[] => {
+    const { provider, constraint } = need.requirement;
+    const declared = declaredDemands(need.node.module).providers.get(provider) ?? ANY;
+    const effective = root.graph.summaries.ofNode(need.node).providers.get(provider) ?? ANY;
+    const promised = root.versions(provider).filter((version) => contains(declared, version));
+    const kept = promised.filter((version) => contains(effective, version));
+    // A few versions that a dependency rules out one by one are not worth a warning; a floor or a cap is.
+    if (!constraint || kept.length === 0 || (kept[0] === promised[0] && kept.at(-1) === promised.at(-1))) return [];
+    const message = `"${constraint.text}" promises more than the tree allows: ${shortAddress(provider)} ${formatSet(effective)}.`;
+    return [{ severity: 'warning', code: 'range-overpromises', message, ...placeOfNeed(need) }];
+  });
+}

@@ -1,0 +1,33 @@
+import type { Diagnostic } from '../../contract/common.ts';
+import { Refusal } from '../errors.ts';
+import type { Graph } from '../tree/graph.ts';
+import { Root } from '../tree/root.ts';
+
+export interface Loaded {
+  readonly path: string;
+  /** Absent if it has no files or is past a limit, which `errors` then says. */
+  readonly root?: Root | undefined;
+  readonly errors: readonly Diagnostic[];
+}
+
+/** Loads all roots at once on one graph. A broken one does not stop the rest. */
+export function loadRoots(graph: Graph, paths: readonly string[]): Promise<Loaded[]> {
+  return Promise.all(
+    paths.map(async (path) => {
+      try {
+        return { path, root: await Root.load(graph, path), errors: [] };
+      } catch (error) {
+        const isThisRootsFault =
+          error instanceof Refusal &&
+          error.kind === 'invalid' &&
+          error.diagnostics.every(({ code }) => code !== 'time-limit');
+        if (isThisRootsFault) return { path, errors: error.diagnostics };
+        throw error;
+      }
+    }),
+  );
+}
+
+export function inRoot<T extends object>(root: string, items: readonly T[]): (T & { root: string })[] {
+  return items.map((item) => ({ ...item, root }));
+}

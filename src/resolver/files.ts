@@ -1,0 +1,66 @@
+import { posix } from 'node:path';
+import { Refusal } from './errors.ts';
+
+export interface Listing {
+  readonly files: readonly string[];
+  readonly directories: readonly string[];
+}
+
+/** The user's own files. Paths are normalised, use `/`, and start at the input's top, which is `.`. */
+export interface Files {
+  /** Nothing if there is no such directory. */
+  list(directory: string): Listing | undefined;
+  read(path: string): string | undefined;
+  /** The path with symbolic links resolved, so that a file that two modules share is edited once. */
+  realPath(path: string): string;
+}
+
+/** `directory` and `name` are normalised already. */
+export function pathIn(directory: string, name: string): string {
+  return directory === '.' ? name : `${directory}/${name}`;
+}
+
+/** Nothing if the path is absolute or leads above the top. */
+export function normalisePath(path: string): string | undefined {
+  const normal = posix.join(path.replaceAll('\\', '/'), '.');
+  return /^(\/|[A-Za-z]:\/|\.\.(\/|$))/.test(normal) ? undefined : normal;
+}
+
+export function requireRelativePath(path: string): string {
+  const normal = path.length > 4096 || /\p{Cc}/u.test(path) ? undefined : normalisePath(path);
+  if (normal !== undefined) return normal;
+  throw new Refusal(
+    'bad-request',
+    `${JSON.stringify(path.slice(0, 200))} is not a relative path below the input's top`,
+  );
+}
+
+export function filesInMemory(texts: Readonly<Record<string, string>>): Files {
+  const contents = new Map<string, string>();
+  const listings = new Map([['.', { files: [] as string[], directories: [] as string[] }]]);
+  const listingOf = (directory: string) => {
+    let listing = listings.get(directory);
+    if (!listing) {
+      listing = { files: [], directories: [] };
+      listings.set(directory, listing);
+      listingOf(posix.dirname(directory)).directories.push(posix.basename(directory));
+    }
+    return listing;
+  };
+  for (const [written, text] of Object.entries(texts)) {
+    const path = requireRelativePath(written);
+    if (contents.has(path)) throw new Refusal('bad-request', `"${path}" is given twice, once as "${written}"`);
+    contents.set(path, text);
+    listingOf(posix.dirname(path)).files.push(posix.basename(path));
+  }
+  return { list: (directory) => listings.get(directory), read: (path) => contents.get(path), realPath: (path) => path };
+}
+
+/** `files` with some texts replaced. */
+export function withTexts(files: Files, texts: ReadonlyMap<string, string>): Files {
+  return {
+    list: (directory) => files.list(directory),
+    read: (path) => texts.get(files.realPath(path)) ?? files.read(path),
+    realPath: (path) => files.realPath(path),
+  };
+}

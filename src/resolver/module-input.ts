@@ -1,0 +1,34 @@
+import { posix } from 'node:path';
+import { parseModuleSource } from '../config/module-source.ts';
+import type { ToolName } from '../config/tool.ts';
+import { constraintArgument, parseArgument } from './arguments.ts';
+import { quote } from './edit/text-edit.ts';
+import { Refusal } from './errors.ts';
+import { type Files, filesInMemory } from './files.ts';
+import { moduleDialect } from './tree/read-call.ts';
+
+/** A root that calls one module, so that a module can be analysed like any configuration. The call takes its name. */
+export function filesCalling(module: string, version: string | undefined, tool: ToolName): Files {
+  const source = parseArgument(() => parseModuleSource(module, tool));
+  if (source.kind === 'local') throw new Refusal('bad-request', `"${module}" is a local path. Send its files instead.`);
+  const isTag = source.kind === 'git' && version !== undefined && source.ref === undefined;
+  if (version !== undefined && !isTag) {
+    if (source.kind !== 'registry')
+      throw new Refusal('bad-request', 'Only a registry module, or a git module without a ref, takes a version.');
+    if (version !== 'latest') constraintArgument(version, moduleDialect(tool));
+  }
+  const address =
+    source.kind === 'registry'
+      ? posix.dirname(source.address)
+      : source.kind === 'git'
+        ? source.url.replace(/\.git$/, '')
+        : '';
+  const basename = posix.basename('subdir' in source && source.subdir !== '.' ? source.subdir : address);
+  const lines = [
+    `module "${/^[A-Za-z_][\w-]*$/.test(basename) ? basename : 'this'}" {`,
+    `  source  = ${quote(isTag ? `${module}${module.includes('?') ? '&' : '?'}ref=${encodeURIComponent(version)}` : module)}`,
+    ...(version === undefined || version === 'latest' || isTag ? [] : [`  version = ${quote(version)}`]),
+    '}\n',
+  ];
+  return filesInMemory({ 'main.tf': lines.join('\n') });
+}

@@ -1,0 +1,114 @@
+import type { Version } from '../../versions/version.ts';
+import type { Graph } from '../tree/graph.ts';
+import { childOf, type Instance } from '../tree/instances.ts';
+import type { Demands, Edge, ModuleNode, Summary } from '../tree/node.ts';
+import type { Root } from '../tree/root.ts';
+import { listedDemands } from '../tree/summary.ts';
+import type { Release } from '../world.ts';
+import { interfaceRisks } from './interface-risks.ts';
+
+/** One root's use of a module block. */
+export interface Use {
+  readonly root: Root;
+  readonly key: string;
+  readonly parent: Instance;
+  readonly caller: ModuleNode;
+  readonly edge: Edge;
+}
+
+/** A release that a module block could be moved to. Its source is read only if a plan depends on it. */
+export class Candidate {
+  #edges: ReadonlyMap<Use, Edge> | undefined;
+  #reading: Promise<void> | undefined;
+  #listed: Demands | undefined;
+  #breaks: number | undefined;
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly uses: readonly [Use, ...Use[]],
+    /** The registry release or git tag, or how to make the edges of a candidate that needs no reading. */
+    private readonly location: Release | string | ((use: Use) => Edge),
+    readonly name: string | null,
+    readonly version: Version | undefined,
+    /** How many releases after the one in use it comes. Negative for an older one. */
+    readonly steps: number,
+  ) {
+    if (typeof location === 'function') this.#edges = new Map(uses.map((use) => [use, location(use)]));
+  }
+
+  get isRead(): boolean {
+    return this.#edges !== undefined;
+  }
+
+  async read(): Promise<void> {
+    const { location } = this;
+    if (typeof location === 'function') return;
+    this.#reading ??= Promise.all(
+      this.uses.map(async (use) => [use, await this.graph.loadMoved(use.caller, use.edge, location)] as const),
+    ).then((edges) => {
+      this.#edges = new Map(edges);
+    });
+    await this.#reading;
+  }
+
+  /** Where the tree would be, once read. */
+  instance(use: Use = this.uses[0]): Instance | undefined {
+    const edge = this.#edges?.get(use);
+    return edge && childOf(use.parent, use.caller, edge);
+  }
+
+  summary(use: Use = this.uses[0]): Summary | undefined {
+    const edge = this.#edges?.get(use);
+    return edge && this.graph.summaries.ofEdge(edge);
+  }
+
+  /** Before it is read, only what the registry lists: too little, so that no release is ruled out wrongly. */
+  demands(use: Use = this.uses[0]): Demands {
+    const summary = this.summary(use);
+    if (summary) return summary;
+    const { source } = use.edge;
+    const release = typeof this.location === 'object' ? this.location : undefined;
+    this.#listed ??= listedDemands(
+      release,
+      source?.kind === 'registry' ? source.subdir : '.',
+      this.graph.world.tool.name,
+    );
+    return this.#listed;
+  }
+
+  get isInvalid(): boolean {
+    return this.uses.some((use) => this.summary(use)?.invalid);
+  }
+
+  get isUnreadable(): boolean {
+    return this.uses.some((use) => this.summary(use)?.unreadable);
+  }
+
+  /** How many things it would break in the calling module that work today. None until it is read. */
+  get breaks(): number {
+    const [use] = this.uses;
+    const [before, after] = [use.edge.target?.module, this.#edges?.get(use)?.target?.module];
+    if (!before || !after || before === after) return 0;
+    if (this.#breaks === undefined) {
+      const risksWith = (module: typeof after) =>
+        interfaceRisks(use.caller, use.edge.call, before, module).map(({ kind, name }) => `${kind} ${name}`);
+      const today = new Set(risksWith(before));
+      this.#breaks = new Set(risksWith(after).filter((risk) => !today.has(risk))).size;
+    }
+    return this.#breaks;
+  }
+}
+
+/** The first of `candidates` whose whole tree installs and `fits`, or might if it could be read. */
+export async function firstFitting(
+  candidates: readonly Candidate[],
+  fits: (demands: Demands) => boolean,
+): Promise<Candidate | undefined> {
+  const isPlausible = (candidate: Candidate) => !candidate.isInvalid && fits(candidate.demands());
+  // The first guess is usually right. If not, one fetch of all the rest is cheaper than many in turn.
+  const guess = candidates.find(isPlausible);
+  await guess?.read();
+  if (!guess || isPlausible(guess)) return guess;
+  await Promise.all(candidates.filter(isPlausible).map((candidate) => candidate.read()));
+  return candidates.find(isPlausible);
+}

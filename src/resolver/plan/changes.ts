@@ -1,0 +1,136 @@
+import { TOOLS } from '../../config/tool.ts';
+import type { Change, Risk } from '../../contract/plan.ts';
+import { compareVersions, formatVersion, type Version } from '../../versions/version.ts';
+import { ANY, lowest, newestIn } from '../../versions/version-set.ts';
+import { versionText } from '../resolve.ts';
+import type { Need } from '../tree/instances.ts';
+import { type Edge, type ModuleNode, versionOf } from '../tree/node.ts';
+import type { Root } from '../tree/root.ts';
+import { interfaceRisks } from './interface-risks.ts';
+import { moduleLinks, providerGuides } from './links.ts';
+import { ownNeeds } from './scenario.ts';
+import { parseTag } from './tags.ts';
+
+/** Reads the changes off two resolved versions of the same roots, so that they cannot disagree with the patch. */
+export function changesBetween(pairs: readonly (readonly [before: Root, after: Root])[]): Change[] {
+  const all = [
+    ...pairs.flatMap(([before, after]) => providerChanges(before, after)),
+    ...pairs.flatMap(([before, after]) => moduleChanges(before, after)),
+  ];
+  const byBlock = new Map<string, Change>();
+  for (const { block, change } of all) if (!byBlock.has(block)) byBlock.set(block, change);
+  return [...byBlock.values()];
+}
+
+/** The version that a root is on: the lock file's, else today's pick, else the newest that its caps allow. */
+export function versionInUse(root: Root, address: string): Version | undefined {
+  const range = root.summary.providers.get(address);
+  const picked = root.selected(address) ?? (range && newestIn({ ...ANY, upper: range.upper }, root.versions(address)));
+  return root.lock.providers.get(address)?.version ?? picked;
+}
+
+interface Placed {
+  /** Tells one block from another, however many calls and roots reach it. */
+  readonly block: string;
+  readonly change: Change;
+}
+
+function providerChanges(before: Root, after: Root): Placed[] {
+  const index = (root: Root) => {
+    const needs = new Map<string, Need>();
+    for (const need of ownNeeds(root).filter(({ requirement }) => requirement.constraint)) {
+      let id = `${need.instance.key}\n${need.requirement.provider}\n`;
+      while (needs.has(id)) id += '+';
+      needs.set(id, need);
+    }
+    return needs;
+  };
+  const [old, current] = [index(before), index(after)];
+  return [...new Set([...old.keys(), ...current.keys()])].flatMap((id) => {
+    const need = old.get(id) ?? current.get(id);
+    const [fromConstraint = null, toConstraint = null] = [old.get(id), current.get(id)].map(
+      (each) => each?.requirement.constraint?.text,
+    );
+    if (!need || fromConstraint === toConstraint) return [];
+    const { provider, line, constraintSpan } = need.requirement;
+    const file = need.node.pathOf(need.requirement.file);
+    const [inUse, to] = [versionInUse(before, provider), after.selected(provider)];
+    const change: Change = {
+      kind: 'provider',
+      module: need.instance.key,
+      source: provider,
+      from: versionText(before.selected(provider)),
+      to: versionText(to),
+      fromConstraint,
+      toConstraint,
+      file,
+      line,
+      risks: versionRisks(inUse, to),
+      links: providerGuides(provider, inUse, to),
+    };
+    return [{ block: `${file}\n${provider}\n${constraintSpan?.start}`, change }];
+  });
+}
+
+function writtenVersion({ source, constraint }: Edge): string | null {
+  return (source?.kind === 'git' ? source.ref : constraint?.text) ?? null;
+}
+
+function parsedVersionOf(edge: Edge): Version | undefined {
+  return edge.release?.parsed ?? parseTag(versionOf(edge) ?? '')?.version;
+}
+
+function moduleChanges(before: Root, after: Root): Placed[] {
+  const ownCalls = (root: Root) =>
+    root.instances.flatMap(({ key, via }) => (via && !via.caller.package ? [[key, via] as const] : []));
+  const edited = new Map(ownCalls(after));
+  return ownCalls(before).flatMap(([key, { caller, edge }]) => {
+    const moved = edited.get(key)?.edge;
+    if (!moved || writtenVersion(moved) === writtenVersion(edge)) return [];
+    const { file: name, line, start } = edge.call.version ?? edge.call.source;
+    const file = caller.pathOf(name);
+    const [from, to] = [parsedVersionOf(edge), parsedVersionOf(moved)];
+    const change: Change = {
+      kind: 'module',
+      module: key,
+      source: edge.sourceText,
+      from: versionOf(edge),
+      to: versionOf(moved),
+      fromConstraint: writtenVersion(edge),
+      toConstraint: writtenVersion(moved),
+      file,
+      line,
+      risks: [
+        ...callRisks(caller, edge, moved),
+        ...toolRisks(before, after, moved, { file, line }),
+        ...versionRisks(from, to),
+      ],
+      links: moduleLinks(edge, moved, from, to),
+    };
+    return [{ block: `${file}\n${start}`, change }];
+  });
+}
+
+function callRisks(caller: ModuleNode, before: Edge, after: Edge): Risk[] {
+  const breaks =
+    before.target && after.target ? interfaceRisks(caller, before.call, before.target.module, after.target.module) : [];
+  const deprecation = after.release?.deprecation;
+  return deprecation === undefined
+    ? breaks
+    : [...breaks, { kind: 'deprecated', message: `${versionOf(after)} is deprecated: ${deprecation}` }];
+}
+
+function toolRisks(before: Root, after: Root, moved: Edge, place: { file: string; line: number }): Risk[] {
+  const [today, needed] = [lowest(before.summary.tool), lowest(after.graph.summaries.ofEdge(moved).tool)];
+  if (!today || !needed || compareVersions(needed, today) <= 0) return [];
+  const message = `needs ${TOOLS[before.graph.world.tool.name].title} ${formatVersion(needed)} or later, where the tree now takes ${formatVersion(today)}`;
+  return [{ kind: 'tool-version', name: formatVersion(needed), message, ...place }];
+}
+
+function versionRisks(from: Version | undefined, to: Version | undefined): Risk[] {
+  if (!from || !to) return [];
+  const majors = Math.abs(to.major - from.major);
+  const risks: Risk[] =
+    majors > 0 ? [{ kind: 'major', message: `crosses ${majors} major version${majors === 1 ? '' : 's'}` }] : [];
+  return compareVersions(to, from) < 0 ? [...risks, { kind: 'downgrade', message: 'is a downgrade' }] : risks;
+}

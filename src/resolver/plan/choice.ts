@@ -1,0 +1,143 @@
+import { constantOf } from '../../config/source-file.ts';
+import { compareVersions, isPrerelease, type Version } from '../../versions/version.ts';
+import type { Graph } from '../tree/graph.ts';
+import { type Edge, versionOf } from '../tree/node.ts';
+import type { Root } from '../tree/root.ts';
+import type { Release } from '../world.ts';
+import { Candidate, type Use } from './candidate.ts';
+import { commonestPrefix, parseTag, versionTags } from './tags.ts';
+
+export interface Menu {
+  /** The other final releases, oldest first. */
+  readonly candidates: readonly Candidate[];
+  /** Why the block cannot be edited. For `pinned`, the candidates are the repository's tags, as hints. */
+  readonly fixedBy?: 'pinned' | 'computed' | undefined;
+}
+
+/** One variable of a plan: a remote `module` block in the user's own files, however many calls reach it. */
+export class Choice {
+  readonly current: Candidate;
+  /** Whether the solver has had to read one of its candidates. */
+  hasBeenProbed = false;
+  #menu: Promise<Menu> | undefined;
+
+  constructor(
+    private readonly graph: Graph,
+    readonly uses: readonly [Use, ...Use[]],
+    /** Every call path that reaches the block. */
+    readonly keys: readonly string[],
+  ) {
+    const name = versionOf(this.edge);
+    const version = this.edge.release?.parsed ?? parseTag(name ?? '')?.version;
+    this.current = new Candidate(graph, uses, (use) => use.edge, name, version, 0);
+  }
+
+  get key(): string {
+    return this.uses[0].key;
+  }
+
+  get edge(): Edge {
+    return this.uses[0].edge;
+  }
+
+  /** Where an edit would go. */
+  get place(): { file: string; line: number } {
+    const { call } = this.edge;
+    const { file, line } = call.version ?? call.source;
+    return { file: this.uses[0].caller.pathOf(file), line };
+  }
+
+  menu(): Promise<Menu> {
+    this.#menu ??= this.#readMenu();
+    return this.#menu;
+  }
+
+  async #readMenu(): Promise<Menu> {
+    const { source } = this.edge;
+    const fixedBy = isComputed(this.edge) ? 'computed' : undefined;
+    if (source?.kind === 'git') return { fixedBy, ...(await this.#tagMenu(source.url, source.ref)) };
+    if (source?.kind !== 'registry') return { candidates: [], fixedBy: fixedBy ?? 'pinned' };
+    const releases = await this.graph.world.releases(source.address);
+    const finals = releases.status === 'found' ? releases.value.filter(({ parsed }) => !isPrerelease(parsed)) : [];
+    return {
+      fixedBy,
+      candidates: this.#around(
+        finals.map((release) => ({ location: release, name: release.version, version: release.parsed })),
+      ),
+    };
+  }
+
+  async #tagMenu(url: string, ref: string | undefined): Promise<Menu> {
+    const { world } = this.graph;
+    const current = parseTag(ref ?? '');
+    const tags = world.noteAge(this.edge.sourceText, await world.catalog.gitTags(url));
+    if (tags.status !== 'found')
+      return current ? { candidates: [this.#unknownTags(tags.reason)] } : { candidates: [], fixedBy: 'pinned' };
+    const isOnTag = current !== undefined && tags.value.includes(current.name);
+    const listed = versionTags(tags.value, isOnTag ? current.prefix : commonestPrefix(tags.value));
+    if (isOnTag)
+      return { candidates: this.#around(listed.map(({ name, version }) => ({ location: name, name, version }))) };
+    return {
+      fixedBy: 'pinned',
+      candidates: listed.map(
+        ({ name, version }, index) => new Candidate(this.graph, this.uses, name, name, version, index + 1),
+      ),
+    };
+  }
+
+  /** Stands for whatever the tags may be, so that their absence gives "incomplete" and never "blocked". */
+  #unknownTags(reason: string): Candidate {
+    const trouble = {
+      kind: 'unreadable',
+      code: 'unreadable',
+      message: `Could not read the tags of ${this.edge.sourceText}: ${reason}`,
+    } as const;
+    return new Candidate(
+      this.graph,
+      this.uses,
+      ({ edge }) => ({ ...edge, target: undefined, trouble }),
+      null,
+      this.current.version,
+      1,
+    );
+  }
+
+  #around(releases: readonly { location: Release | string; name: string; version: Version }[]): Candidate[] {
+    const current = this.current.version;
+    if (!current) return [];
+    const others = releases.filter(({ version }) => compareVersions(version, current) !== 0);
+    const older = others.filter(({ version }) => compareVersions(version, current) < 0).length;
+    return others.map(
+      ({ location, name, version }, index) =>
+        new Candidate(this.graph, this.uses, location, name, version, index - older + Number(index >= older)),
+    );
+  }
+}
+
+function isComputed({ call }: Edge): boolean {
+  const version = call.version?.value;
+  return (
+    constantOf(call.source.value) === undefined ||
+    (version !== undefined && version.kind !== 'literal' && constantOf(version) === undefined)
+  );
+}
+
+/** The remote calls in the roots' own files, grouped by the text that an edit would change. */
+export function choicesOf(graph: Graph, roots: readonly Root[]): Choice[] {
+  const blocks = new Map<string, { uses: [Use, ...Use[]]; keys: string[] }>();
+  for (const root of roots) {
+    const seen = new Set<Edge>();
+    for (const { key, via } of root.instances) {
+      if (!via || via.caller.package || via.edge.source?.kind === 'local') continue;
+      const use = { root, key, ...via };
+      const { file, start } = via.edge.call.version ?? via.edge.call.source;
+      const id = [via.caller.pathOf(file), start, via.edge.sourceText, via.edge.constraint?.text].join('\n');
+      const block = blocks.get(id);
+      if (block && !seen.has(via.edge)) block.uses.push(use);
+      block?.keys.push(key);
+      blocks.set(id, block ?? { uses: [use], keys: [key] });
+      seen.add(via.edge);
+    }
+  }
+  return [...blocks.values()].map(({ uses, keys }) => new Choice(graph, uses, keys));
+}

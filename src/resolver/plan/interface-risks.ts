@@ -1,0 +1,53 @@
+import type { Call, Module } from '../../config/module.ts';
+import type { Risk } from '../../contract/plan.ts';
+import type { ModuleNode } from '../tree/node.ts';
+
+/** What the caller's own files set or read that the module `after` does not have as `before` had it. */
+export function interfaceRisks(caller: ModuleNode, call: Call, before: Module, after: Module): Risk[] {
+  const at = ({ file, line }: { file: string; line: number }) => ({ file: caller.pathOf(file), line });
+  const isSet = new Set(call.arguments.map(({ name }) => name));
+  const risks: Risk[] = [];
+
+  for (const argument of call.arguments) {
+    const { name } = argument;
+    const [old, current] = [before.variables.get(name), after.variables.get(name)];
+    if (!current) {
+      const renamedTo = successorOf(
+        name,
+        [...after.variables.keys()].filter((each) => !isSet.has(each) && !before.variables.has(each)),
+      );
+      const message = `input "${name}" is gone${renamedTo ? `, apparently renamed to "${renamedTo}"` : ''}`;
+      risks.push({ kind: 'input-removed', name, ...(renamedTo && { renamedTo }), message, ...at(argument) });
+    } else if (old && (old.type ?? 'any') !== (current.type ?? 'any')) {
+      risks.push({ kind: 'input-type-changed', name, message: `input "${name}" has another type`, ...at(argument) });
+    }
+  }
+  for (const { name, default: fallback } of after.variables.values()) {
+    if (!fallback && !isSet.has(name))
+      risks.push({ kind: 'input-required', name, message: `input "${name}" is required, and not set`, ...at(call) });
+  }
+  const seen = new Set<string>();
+  for (const read of caller.module.outputReads.get(call.name) ?? []) {
+    const name = read.output;
+    const isRepeat = seen.size === seen.add(`${name}\n${read.file}\n${read.line}`).size;
+    if (before.outputs.has(name) && !after.outputs.has(name) && !isRepeat) {
+      risks.push({ kind: 'output-removed', name, message: `output "${name}" is gone`, ...at(read) });
+    }
+  }
+  return risks;
+}
+
+/** The one new input whose name is the old one with a word more or less, as `project_id` is to `project`. */
+function successorOf(name: string, newInputs: readonly string[]): string | undefined {
+  const words = name.split('_');
+  const similar = newInputs.filter((candidate) => {
+    const others = candidate.split('_');
+    const [shorter, longer] = others.length < words.length ? [others, words] : [words, others];
+    return (
+      candidate === `${name}s` ||
+      (longer.length - shorter.length <= 1 && shorter.every((word) => longer.includes(word)))
+    );
+  });
+  if (similar.length === 1) return similar[0];
+  return similar.find((candidate) => candidate === `${name}_id`);
+}

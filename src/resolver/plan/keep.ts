@@ -1,0 +1,48 @@
+import type { Diagnostic } from '../../contract/common.ts';
+import { matchesGlob } from '../glob.ts';
+import type { Root } from '../tree/root.ts';
+import type { Choice } from './choice.ts';
+
+/** What the user asked not to edit: calls by key, with all below them, and files by path or glob. */
+export class Keep {
+  constructor(readonly entries: readonly string[] = []) {}
+
+  file(path: string): boolean {
+    return this.entries.some((entry) => namesFile(entry, path));
+  }
+
+  call(choice: Choice): boolean {
+    if (this.entries.length === 0) return false;
+    return (
+      this.file(choice.place.file) || this.entries.some((entry) => choice.keys.some((key) => namesCall(entry, key)))
+    );
+  }
+
+  /** A misspelt entry would let the plan edit the very thing that it was meant to protect. */
+  unmatched(roots: readonly Root[]): Diagnostic[] {
+    if (this.entries.length === 0) return [];
+    const instances = roots.flatMap((root) => root.instances).filter(({ via }) => !via?.caller.package);
+    const files = [
+      ...new Set(instances.flatMap(({ node }) => (node && !node.package ? node.module.files.map(node.pathOf) : []))),
+    ];
+    return this.entries
+      .filter(
+        (entry) => !instances.some(({ key }) => namesCall(entry, key)) && !files.some((file) => namesFile(entry, file)),
+      )
+      .map((entry) => ({
+        severity: 'warning',
+        code: 'keep-unmatched',
+        message: `keep "${entry}" matches no call and no file of yours, so it protects nothing.`,
+      }));
+  }
+}
+
+function namesFile(entry: string, path: string): boolean {
+  // A bare word is a call's name. It must not also freeze a directory that happens to share it.
+  return /[/*?]|\.(tf|tofu|json|hcl)$/.test(entry) && matchesGlob(`${entry}/**`, path);
+}
+
+function namesCall(entry: string, key: string): boolean {
+  const name = entry.replace(/(^|\.)module\./g, '$1');
+  return key === name || key.startsWith(`${name}.`);
+}

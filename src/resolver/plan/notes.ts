@@ -1,0 +1,53 @@
+import { shortAddress } from '../../config/address.ts';
+import { TOOLS } from '../../config/tool.ts';
+import type { Diagnostic } from '../../contract/common.ts';
+import { nameModule } from '../diagnose.ts';
+import type { Root } from '../tree/root.ts';
+import type { World } from '../world.ts';
+import type { Solved } from './planner.ts';
+import type { Aim } from './reach.ts';
+import type { Targets } from './targets.ts';
+
+/** What a reader should know before trusting the moves that were picked. */
+export function notesOnMoves(world: World, { picks, isExact }: Solved, aim: Aim): Diagnostic[] {
+  const notes = [...picks]
+    .filter(([choice, pick]) => pick.steps < 0 && aim.predatesCap(pick.demands(), choice.current.demands()))
+    .map(
+      ([choice, pick]): Diagnostic => ({
+        severity: 'warning',
+        code: 'predates-cap',
+        message: `${nameModule(choice.key)} fits at ${pick.name} only because that release predates its own cap: ${choice.current.name} excludes the target, and the older code is no likelier to work with it.`,
+        module: choice.key,
+        ...choice.place,
+      }),
+    );
+  if (!isExact)
+    notes.push({
+      severity: 'warning',
+      code: 'search-time-limit',
+      message: 'The search reached its time limit. The plan works, but may not be the smallest.',
+    });
+  const { command } = TOOLS[world.tool.name];
+  return [
+    ...notes,
+    {
+      severity: 'info',
+      code: 'plan-scope',
+      message: `This promises that "${command} init -upgrade" selects these versions, not that "${command} plan" is clean.`,
+    },
+  ];
+}
+
+export function unusedTargets(asked: Targets, roots: readonly Root[]): Diagnostic[] {
+  return [...asked.keys()]
+    .filter((address) => roots.every((root) => root.complete && !root.published.has(address)))
+    .map((address) => ({
+      severity: 'warning',
+      code: 'provider-not-used',
+      message: `No module uses ${shortAddress(address)}, so its target asks for nothing.`,
+    }));
+}
+
+export function withoutRepeats<T>(items: readonly T[], identify: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [identify(item), item])).values()];
+}

@@ -1,0 +1,57 @@
+import type { Diagnostic } from '../../contract/common.ts';
+import type { Root } from '../tree/root.ts';
+import type { Planner, Solved } from './planner.ts';
+import type { Scenario } from './scenario.ts';
+
+export type Standing =
+  | { readonly kind: 'moves' }
+  /** No plan exists for it, even alone. */
+  | { readonly kind: 'blocked' }
+  /** It could move alone, but not without breaking a root with which it shares a module. */
+  | { readonly kind: 'shared' }
+  | { readonly kind: 'unknown'; readonly gaps: readonly Diagnostic[] };
+
+export interface Partition {
+  readonly standings: ReadonlyMap<Root, Standing>;
+  readonly scenario: Scenario;
+  /** Absent if no root moves. */
+  readonly solved: Solved | undefined;
+}
+
+/** Decides which roots move together. Those that cannot hold still, and the plan must leave them working. */
+export async function partition(planner: Planner, base: Scenario): Promise<Partition> {
+  const roots = base.moving;
+  const alone = await Promise.all(
+    roots.map((root) => (root.valid ? planner.best({ ...base, moving: [root] }) : undefined)),
+  );
+  const standings = new Map(roots.map((root, index) => [root, standingOf(root, alone[index])]));
+  const current = (): Scenario => {
+    const moves = (root: Root) => standings.get(root)?.kind === 'moves';
+    return { ...base, moving: roots.filter(moves), holding: roots.filter((root) => !moves(root)) };
+  };
+
+  for (let scenario = current(); scenario.moving.length > 0; scenario = current()) {
+    const solved = roots.length === 1 ? alone[0] : await planner.best(scenario);
+    if (solved?.gaps.length === 0) return { standings, scenario, solved };
+    if (solved) for (const root of scenario.moving) standings.set(root, { kind: 'unknown', gaps: solved.gaps });
+    else for (const root of await whoMustHold(planner, scenario)) standings.set(root, { kind: 'shared' });
+  }
+  return { standings, scenario: current(), solved: undefined };
+}
+
+function standingOf(root: Root, solved: Solved | undefined): Standing {
+  if (!root.valid) return { kind: 'unknown', gaps: [] };
+  if (!solved) return { kind: 'blocked' };
+  return root.complete && solved.gaps.length === 0 ? { kind: 'moves' } : { kind: 'unknown', gaps: solved.gaps };
+}
+
+/** The roots that the holding ones rule out, or else the first that conflicts with the moving roots before it. */
+async function whoMustHold(planner: Planner, scenario: Scenario): Promise<readonly Root[]> {
+  const fails = async (moving: readonly Root[]) => !(await planner.best({ ...scenario, strategy: 'minimal', moving }));
+  const ruledOut: Root[] = [];
+  for (const root of scenario.moving) if (await fails([root])) ruledOut.push(root);
+  if (ruledOut.length > 0) return ruledOut;
+  for (const [index, root] of scenario.moving.entries())
+    if (await fails(scenario.moving.slice(0, index + 1))) return [root];
+  return scenario.moving;
+}

@@ -1,0 +1,129 @@
+import { shortAddress } from '../../config/address.ts';
+import type { Diagnostic } from '../../contract/common.ts';
+import { compareVersions } from '../../versions/version.ts';
+import type { Graph } from '../tree/graph.ts';
+import { type Root, troublesFrom } from '../tree/root.ts';
+import type { Candidate } from './candidate.ts';
+import { type Choice, choicesOf } from './choice.ts';
+import { encode, type Offer } from './encode.ts';
+import type { Scenario } from './scenario.ts';
+import { search } from './search.ts';
+
+export interface Solved {
+  readonly picks: ReadonlyMap<Choice, Candidate>;
+  /** False if the search ran out of time, so that a cheaper plan may exist. */
+  readonly isExact: boolean;
+  /** What the picks rest on but could not be read. Unless this is empty, they are only a hope. */
+  readonly gaps: readonly Diagnostic[];
+}
+
+/** Finds the best releases for the user's calls. What it reads for one scenario serves all the others. */
+export class Planner {
+  readonly choices: readonly Choice[];
+
+  constructor(
+    readonly graph: Graph,
+    roots: readonly Root[],
+  ) {
+    this.choices = choicesOf(graph, roots);
+  }
+
+  choicesIn({ only, moving, holding }: Scenario): readonly Choice[] {
+    const roots = new Set([...moving, ...holding]);
+    return only ?? this.choices.filter(({ uses }) => uses.some(({ root }) => roots.has(root)));
+  }
+
+  /** Nothing if no plan exists. That is certain, because whatever is unread is assumed to fit. */
+  async best(scenario: Scenario): Promise<Solved | undefined> {
+    const choices = this.choicesIn(scenario);
+    if (scenario.strategy === 'minimal') {
+      const asItIs = await this.solve(
+        scenario,
+        choices.map((choice) => [{ choice, candidate: choice.current, cost: () => 0n }]),
+      );
+      if (asItIs) return asItIs;
+    }
+    return this.solve(scenario, await Promise.all(choices.map((choice) => offersOf(choice, scenario))));
+  }
+
+  /**
+   * Solves with unread releases at their most hopeful, reads those that were picked, and repeats. When all picks are
+   * read, no unread release can be better, so the result is exact after reading few of them.
+   */
+  async solve(scenario: Scenario, offers: readonly (readonly Offer[])[]): Promise<Solved | undefined> {
+    const variables = await encode(scenario, offers);
+    const { solution, isExact } = await search(variables, this.graph.world.pace);
+    if (!solution) return undefined;
+    const picks = new Map(
+      solution.picks.flatMap(({ offer }) => (offer ? [[offer.choice, offer.candidate] as const] : [])),
+    );
+    const unread = new Map([...picks].filter(([, candidate]) => !candidate.isRead));
+    if (unread.size === 0) return { picks, isExact, gaps: await this.#gapsIn(picks, scenario) };
+
+    // A call's first guess is usually right. After that, one fetch of all that is left beats many in turn.
+    const wanted = variables
+      .flat()
+      .filter(
+        ({ offer }) =>
+          offer &&
+          unread.has(offer.choice) &&
+          (offer.choice.hasBeenProbed || unread.get(offer.choice) === offer.candidate),
+      );
+    for (const choice of unread.keys()) choice.hasBeenProbed = true;
+    await Promise.all(wanted.map(({ offer }) => offer?.candidate.read()));
+    return this.solve(scenario, offers);
+  }
+
+  async #gapsIn(picks: Solved['picks'], { moving }: Scenario): Promise<Diagnostic[]> {
+    const gaps: Diagnostic[] = [];
+    const providers = new Set<string>();
+    for (const [choice, candidate] of picks) {
+      if (candidate === choice.current || !choice.uses.some(({ root }) => moving.includes(root))) continue;
+      const instance = candidate.instance();
+      if (instance && candidate.isUnreadable) gaps.push(...troublesFrom(instance));
+      for (const address of candidate.demands().providers.keys()) providers.add(address);
+    }
+    for (const address of providers) {
+      const lookup = await this.graph.world.provider(address);
+      if (lookup.status === 'unreadable')
+        gaps.push({
+          severity: 'warning',
+          code: 'unreadable',
+          message: `Could not read the versions of ${shortAddress(address)}: ${lookup.reason}`,
+        });
+    }
+    return gaps;
+  }
+}
+
+/** The releases that the scenario lets a call take, the one in use first. */
+export async function allowedCandidates(
+  choice: Choice,
+  { moving, keep, allowDowngrades, ceilings }: Scenario,
+): Promise<Candidate[]> {
+  if (keep.call(choice) || !choice.uses.some(({ root }) => moving.includes(root))) return [choice.current];
+  const { candidates, fixedBy } = await choice.menu();
+  const ceiling = ceilings?.get(choice.key);
+  const isAllowed = ({ steps, version }: Candidate) =>
+    (steps > 0 || allowDowngrades) && !(ceiling && version && compareVersions(version, ceiling) > 0);
+  return [choice.current, ...(fixedBy ? [] : candidates.filter(isAllowed))];
+}
+
+async function offersOf(choice: Choice, scenario: Scenario): Promise<Offer[]> {
+  const candidates = await allowedCandidates(choice, scenario);
+  const newest = candidates.reduce((most, { steps }) => Math.max(most, steps), 0);
+  return candidates.map((candidate) => ({
+    choice,
+    candidate,
+    cost: () =>
+      scenario.strategy === 'latest' ? BigInt(newest - candidate.steps) : costOfMoving(choice.current, candidate),
+  }));
+}
+
+/** Edits, then majors crossed, then breaks, then distance: each in 64 bits of its own, so that sums compare in that order. */
+function costOfMoving(from: Candidate, to: Candidate): bigint {
+  if (from === to) return 0n;
+  const majors = Math.abs((to.version?.major ?? 0) - (from.version?.major ?? 0));
+  const distance = 2 * Math.abs(to.steps) + Number(to.steps < 0);
+  return [majors, to.breaks, distance].reduce((cost, part) => (cost << 64n) + BigInt(part), 1n);
+}

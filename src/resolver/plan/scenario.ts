@@ -1,0 +1,70 @@
+import type { Version } from '../../versions/version.ts';
+import { ANY, intersect, type VersionSet } from '../../versions/version-set.ts';
+import { instancesFrom, type Need, needsOf } from '../tree/instances.ts';
+import type { Demands } from '../tree/node.ts';
+import type { Root } from '../tree/root.ts';
+import { declaredDemands, narrow } from '../tree/summary.ts';
+import type { Choice } from './choice.ts';
+import type { Keep } from './keep.ts';
+import type { Targets } from './targets.ts';
+
+/** One question for the solver. Explaining a block is a matter of asking it again with one thing changed. */
+export interface Scenario {
+  /** The roots that must reach the targets. */
+  readonly moving: readonly Root[];
+  /** Roots that share modules with them, and must only keep what works today. */
+  readonly holding: readonly Root[];
+  /** With companions. The user's own constraints on these providers may be edited. */
+  readonly targets: Targets;
+  readonly strategy: 'minimal' | 'latest';
+  readonly allowDowngrades: boolean;
+  readonly keep: Keep;
+  readonly toolVersion: Version | undefined;
+  /** Leaves every other call out. */
+  readonly only?: readonly Choice[];
+  /** Leaves the user's own constraints out. */
+  readonly ignoresOwn?: boolean;
+  /** The newest release that each call may take, by key. */
+  readonly ceilings?: ReadonlyMap<string, Version | undefined>;
+}
+
+const ownNeedsByRoot = new WeakMap<Root, readonly Need[]>();
+
+function ownInstances(root: Root) {
+  return instancesFrom(root.top, { eachNodeOnce: true }).filter(({ node }) => node && !node.package);
+}
+
+/** The requirements in a root's own files, each once. */
+export function ownNeeds(root: Root): readonly Need[] {
+  const needs =
+    ownNeedsByRoot.get(root) ?? ownInstances(root).flatMap((instance) => needsOf(instance, root.graph.world.tool.name));
+  ownNeedsByRoot.set(root, needs);
+  return needs;
+}
+
+export function isEditable(
+  { node, requirement }: Need,
+  { targets, keep }: Pick<Scenario, 'targets' | 'keep'>,
+): boolean {
+  return targets.has(requirement.provider) && !keep.file(node.pathOf(requirement.file));
+}
+
+const ownToolRanges = new WeakMap<Root, VersionSet>();
+
+/** What a root's own files will still ask for after any plan. */
+export function fixedDemands(root: Root, scenario: Scenario): Demands {
+  const providers = new Map<string, VersionSet>();
+  const isMoving = scenario.moving.includes(root);
+  for (const need of ownNeeds(root)) {
+    const { provider, constraint } = need.requirement;
+    narrow(providers, provider, isMoving && isEditable(need, scenario) ? ANY : (constraint?.set ?? ANY));
+  }
+  const tool =
+    ownToolRanges.get(root) ??
+    ownInstances(root).reduce(
+      (range, { node }) => intersect(range, node ? declaredDemands(node.module).tool : ANY),
+      ANY,
+    );
+  ownToolRanges.set(root, tool);
+  return { providers, tool };
+}

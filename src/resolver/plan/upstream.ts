@@ -1,0 +1,119 @@
+import { shortAddress } from '../../config/address.ts';
+import { redactSource } from '../../config/module-source.ts';
+import type { Upstream } from '../../contract/plan.ts';
+import { compareVersions, release, type Version } from '../../versions/version.ts';
+import { ANY, contains } from '../../versions/version-set.ts';
+import type { Graph } from '../tree/graph.ts';
+import { placeIn } from '../tree/instances.ts';
+import { type Edge, type ModuleNode, versionOf } from '../tree/node.ts';
+import type { Choice } from './choice.ts';
+import type { Aim } from './reach.ts';
+import { parseTag, versionTags } from './tags.ts';
+
+/** The release number that a change on top of `version` is taken to get. */
+export function nextRelease({ major, minor }: Version): Version {
+  return release(major, minor + 1);
+}
+
+/** Who has to publish before these calls can reach the target, innermost first. */
+export async function upstreamOf(graph: Graph, aim: Aim, stuck: readonly Choice[]): Promise<Upstream[]> {
+  const walk = new UpstreamWalk(graph, aim);
+  // In turn, so that the order of the list does not depend on the network.
+  for (const {
+    uses: [use],
+  } of stuck)
+    await walk.call(undefined, use.caller, use.edge);
+  return walk.packages();
+}
+
+function packageOf({ source, sourceText }: Edge): string {
+  if (source?.kind === 'registry') return shortAddress(source.address);
+  return source?.kind === 'git' || source?.kind === 'http' ? redactSource(source.url) : sourceText;
+}
+
+function addOnce<T>(list: T[], item: T): void {
+  if (!list.some((other) => JSON.stringify(other) === JSON.stringify(item))) list.push(item);
+}
+
+class UpstreamWalk {
+  readonly #entries = new Map<string, Upstream>();
+  readonly #dependencies = new Map<Upstream, Set<Upstream>>();
+  readonly #visited = new Set<ModuleNode>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly aim: Aim,
+  ) {}
+
+  /** Those with something to change, each after all that it depends on. */
+  packages(): Upstream[] {
+    const ordered = new Set<Upstream>();
+    const seen = new Set<Upstream>();
+    const visit = (entry: Upstream): void => {
+      if (seen.size === seen.add(entry).size) return;
+      for (const dependency of this.#dependencies.get(entry) ?? []) visit(dependency);
+      ordered.add(entry);
+    };
+    for (const entry of this.#entries.values()) visit(entry);
+    return [...ordered].filter(({ edits }) => edits.length > 0);
+  }
+
+  /** Follows a capped call to its package's newest release. `owner` is the calling package, if it is not the user. */
+  async call(owner: Upstream | undefined, caller: ModuleNode, edge: Edge): Promise<void> {
+    const newest = await this.#newest(caller, edge);
+    const isCapped = this.aim.isCappedBy(this.graph.summaries.ofEdge(newest));
+    const next = newest.release && nextRelease(newest.release.parsed);
+    const floats = isCapped && next !== undefined && contains(edge.constraint?.set ?? ANY, next);
+    const constraint = edge.constraint?.text ?? (edge.source?.kind === 'git' ? versionOf(edge) : null);
+    if (isCapped && newest.target) {
+      const name = packageOf(edge);
+      const entry = this.#entries.get(name) ?? { package: name, newest: versionOf(newest), edits: [], callers: [] };
+      this.#entries.set(name, entry);
+      addOnce(entry.callers, { package: owner?.package ?? null, constraint, floats });
+      if (owner) this.#dependencies.set(owner, (this.#dependencies.get(owner) ?? new Set()).add(entry));
+      await this.#directory(entry, newest.target);
+    }
+    if (owner && !floats)
+      addOnce(owner.edits, {
+        subject: packageOf(edge),
+        constraint,
+        ...placeIn(caller, edge.call.version ?? edge.call.source),
+      });
+  }
+
+  async #directory(owner: Upstream, node: ModuleNode): Promise<void> {
+    if (this.#visited.size === this.#visited.add(node).size) return;
+    for (const requirement of node.module.requirements) {
+      const { provider, constraint } = requirement;
+      if (constraint && this.aim.caps(provider, constraint.set))
+        addOnce(owner.edits, {
+          subject: shortAddress(provider),
+          constraint: constraint.text,
+          ...placeIn(node, requirement),
+        });
+    }
+    for (const edge of node.edges.filter((each) => this.aim.isCappedBy(this.graph.summaries.ofEdge(each)))) {
+      if (edge.source?.kind !== 'local') await this.call(owner, node, edge);
+      else if (edge.target) await this.#directory(owner, edge.target);
+    }
+  }
+
+  /** The call at its package's newest release, or as it is if that does not install. */
+  async #newest(caller: ModuleNode, edge: Edge): Promise<Edge> {
+    const location = await this.#newestLocation(edge);
+    const moved = location === undefined ? edge : await this.graph.loadMoved(caller, edge, location);
+    return moved.target ? moved : edge;
+  }
+
+  async #newestLocation({ source }: Edge) {
+    const { world } = this.graph;
+    if (source?.kind === 'registry') {
+      const releases = await world.releases(source.address);
+      return releases.status === 'found' ? releases.value.findLast(({ parsed }) => contains(ANY, parsed)) : undefined;
+    }
+    const current = source?.kind === 'git' ? parseTag(source.ref ?? '') : undefined;
+    const tags = source?.kind === 'git' && current ? await world.catalog.gitTags(source.url) : undefined;
+    const newest = current && tags?.status === 'found' ? versionTags(tags.value, current.prefix).at(-1) : undefined;
+    return current && newest && compareVersions(newest.version, current.version) > 0 ? newest.name : undefined;
+  }
+}

@@ -1,0 +1,117 @@
+import type { ProviderRequirement } from '../../config/module.ts';
+import type { ToolName } from '../../config/tool.ts';
+import type { Blocker, ModuleCall, Requirement } from '../../contract/common.ts';
+import type { Constraint } from '../../versions/constraint.ts';
+import { formatSet } from '../../versions/version-set.ts';
+import { fileUrl } from '../code-host.ts';
+import { type Edge, type ModuleNode, versionOf } from './node.ts';
+import { listedConstraints } from './summary.ts';
+
+/** One place in the tree: a node as one chain of calls reaches it. */
+export interface Instance {
+  readonly key: string;
+  /** Absent if the call could not be followed. */
+  readonly node?: ModuleNode | undefined;
+  /** Absent for the root. */
+  readonly via?: { readonly parent: Instance; readonly caller: ModuleNode; readonly edge: Edge } | undefined;
+}
+
+export function childOf(parent: Instance, caller: ModuleNode, edge: Edge): Instance {
+  const key = parent.key === '' ? edge.call.name : `${parent.key}.${edge.call.name}`;
+  return { key, node: edge.target, via: { parent, caller, edge } };
+}
+
+/** `start` and all below it, parents first. With `eachNodeOnce`, a node's calls are listed only where it first appears. */
+export function instancesFrom(start: Instance, { eachNodeOnce = false } = {}): Instance[] {
+  const instances: Instance[] = [];
+  const seen = new Set<ModuleNode>();
+  const visit = (instance: Instance): void => {
+    const { node } = instance;
+    if (node && eachNodeOnce && seen.size === seen.add(node).size) return;
+    instances.push(instance);
+    if (node) for (const edge of node.edges) visit(childOf(instance, node, edge));
+  };
+  visit(start);
+  return instances;
+}
+
+export function depthOf({ via }: Instance): number {
+  return via ? depthOf(via.parent) + 1 : 0;
+}
+
+export function placeIn(
+  node: ModuleNode,
+  { file, line }: { file: string; line: number },
+): { file: string; line: number; url?: string } {
+  const path = node.pathOf(file);
+  const url = fileUrl(node.package, path, line);
+  return url ? { file: path, line, url } : { file: path, line };
+}
+
+/** Chains share their upper links. */
+const describedCalls = new WeakMap<Instance, ModuleCall>();
+
+export function describeCall(instance: Instance): ModuleCall | undefined {
+  if (!instance.via) return undefined;
+  const { caller, edge } = instance.via;
+  const call = describedCalls.get(instance) ?? {
+    key: instance.key,
+    source: edge.sourceText,
+    version: versionOf(edge),
+    ...placeIn(caller, edge.call),
+  };
+  describedCalls.set(instance, call);
+  return call;
+}
+
+export function chainOf(instance: Instance): ModuleCall[] {
+  const chain: ModuleCall[] = [];
+  for (let at: Instance | undefined = instance; at; at = at.via?.parent) {
+    const call = describeCall(at);
+    if (call) chain.push(call);
+  }
+  return chain.reverse();
+}
+
+/** A requirement at one place in the tree. */
+export interface Need {
+  readonly instance: Instance;
+  /** The module whose file holds it. For a stand-in from registry metadata, that is the caller. */
+  readonly node: ModuleNode;
+  readonly requirement: ProviderRequirement;
+}
+
+/** Where a release's source could not be read, the registry's metadata stands in, placed at the call. */
+export function needsOf(instance: Instance, tool: ToolName): Need[] {
+  const { node, via } = instance;
+  if (node) return node.module.requirements.map((requirement) => ({ instance, node, requirement }));
+  if (via?.edge.source?.kind !== 'registry') return [];
+  const { file, line } = via.edge.call;
+  const listed = [...listedConstraints(via.edge.release, via.edge.source.subdir, tool)];
+  return listed.map(([provider, constraint]) => ({
+    instance,
+    node: via.caller,
+    requirement: { provider, constraint, file, line },
+  }));
+}
+
+export function isOwn({ instance }: Need): boolean {
+  return instance.node !== undefined && instance.node.package === undefined;
+}
+
+export function describeRequirement({ instance, node, requirement }: Need): Requirement {
+  return { module: instance.key, constraint: requirement.constraint?.text ?? null, ...placeIn(node, requirement) };
+}
+
+export function describeBlocker(need: Need, { text, set }: Constraint): Blocker {
+  const { instance, node, requirement } = need;
+  return {
+    module: instance.key,
+    provider: requirement.provider,
+    constraint: text,
+    range: formatSet(set),
+    ...placeIn(node, requirement),
+    own: isOwn(need),
+    chain: chainOf(instance),
+  };
+}

@@ -1,0 +1,59 @@
+import type { Constants } from '../../config/constants.ts';
+import type { Call, Module } from '../../config/module.ts';
+import type { ModuleSource } from '../../config/module-source.ts';
+import type { Constraint } from '../../versions/constraint.ts';
+import type { VersionSet } from '../../versions/version-set.ts';
+import type { Package } from '../catalog.ts';
+import type { Release } from '../world.ts';
+
+/** A module directory, of the user's or in a package. Calls to the same one share a node, so nodes form a graph. */
+export interface ModuleNode {
+  /** Absent for the user's own files. */
+  readonly package?: Package | undefined;
+  readonly directory: string;
+  readonly module: Module;
+  readonly constants: Constants;
+  /** The path of one of its files, from the top of the input or the package. */
+  pathOf(file: string): string;
+  /** One for each call, once the graph has loaded the node. */
+  edges: readonly Edge[];
+}
+
+export interface Trouble {
+  /** `invalid`: init would fail. `unreadable`: tfresolve cannot tell what is there. */
+  readonly kind: 'invalid' | 'unreadable';
+  readonly code: string;
+  readonly message: string;
+}
+
+/** A call, and where it leads. It has a `target` or a `trouble`. */
+export interface Edge {
+  readonly call: Call;
+  /** The source as written, constants worked out and secrets removed. */
+  readonly sourceText: string;
+  readonly source?: ModuleSource | undefined;
+  readonly constraint?: Constraint | undefined;
+  /** The registry release that the call takes. */
+  readonly release?: Release | undefined;
+  target?: ModuleNode | undefined;
+  trouble?: Trouble | undefined;
+}
+
+/** What a subtree asks of a configuration. */
+export interface Demands {
+  readonly providers: ReadonlyMap<string, VersionSet>;
+  readonly tool: VersionSet;
+}
+
+export interface Summary extends Demands {
+  /** Modules in the subtree, counting one each time that it is called. */
+  readonly size: number;
+  readonly height: number;
+  readonly invalid: boolean;
+  readonly unreadable: boolean;
+}
+
+/** The registry release or the git ref. */
+export function versionOf({ release, source }: Edge): string | null {
+  return release?.version ?? (source?.kind === 'git' ? (source.ref ?? null) : null);
+}

@@ -1,0 +1,107 @@
+import { compileModule } from '../../config/compile-module.ts';
+import { Constants, type Inputs, NO_INPUTS } from '../../config/constants.ts';
+import type { DirectoryFacts, FileFacts } from '../../config/facts.ts';
+import { readFileFacts, readTestFacts, readVariableValues } from '../../config/file-facts.ts';
+import { isModuleFile, isTestFile, isVariablesFile, visibleTo } from '../../config/file-names.ts';
+import type { Module } from '../../config/module.ts';
+import { pastLimit } from '../errors.ts';
+import { type Files, pathIn } from '../files.ts';
+import { LIMITS } from '../limits.ts';
+import type { World } from '../world.ts';
+
+/** Parses the user's files, each distinct text once, however many roots and patched versions an analysis reads. */
+export class OwnModules {
+  readonly #parsed = { native: new Map<string, FileFacts>(), json: new Map<string, FileFacts>() };
+  #facts = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly world: World) {}
+
+  /** Nothing if there is no such directory. */
+  facts(files: Files, directory: string): Promise<DirectoryFacts | undefined> {
+    // One directory at a time: were all under way at once, no pause would ever let other requests run.
+    const facts = this.#queue.then(() => this.#read(files, directory));
+    this.#queue = facts;
+    return facts;
+  }
+
+  async #read(files: Files, directory: string): Promise<DirectoryFacts | undefined> {
+    const names = files.list(directory)?.files.filter(isModuleFile);
+    if (!names) return undefined;
+    const facts: Record<string, FileFacts> = {};
+    for (const name of visibleTo(this.world.tool.name, names)) {
+      facts[name] = this.#parse(name, files.read(pathIn(directory, name)) ?? '');
+      const pause = this.world.pace.pause();
+      if (pause) await pause;
+    }
+    return facts;
+  }
+
+  #parse(name: string, text: string): FileFacts {
+    const cache = this.#parsed[name.endsWith('.json') ? 'json' : 'native'];
+    const facts = cache.get(text) ?? readFileFacts(name, text);
+    if (!cache.has(text)) this.#count(facts);
+    cache.set(text, facts);
+    return facts;
+  }
+
+  #count(facts: FileFacts): FileFacts {
+    for (const list of Object.values(facts)) this.#facts += list.length;
+    for (const call of facts.calls ?? []) this.#facts += call.arguments.length;
+    if (this.#facts > LIMITS.facts)
+      throw pastLimit(`The files hold more than ${LIMITS.facts} declarations, which is the limit.`);
+    return facts;
+  }
+
+  /** A root also has the modules that its test files run, and takes variables from `.tfvars` files. */
+  asRoot(files: Files, directory: string, base: Module): { module: Module; inputs: Inputs } {
+    const tests = this.#testFiles(files, directory).map((name) =>
+      this.#testModule(name, files.read(pathIn(directory, name)) ?? ''),
+    );
+    const declared = new Set(base.requirements.map(({ provider }) => provider));
+    const testProviders = tests
+      .flatMap((test) => test.requirements)
+      .filter(({ provider }) => !declared.has(provider) && !base.providerNames.has(provider.split('/')[2] ?? ''));
+    const module =
+      tests.length === 0
+        ? base
+        : {
+            ...base,
+            faults: [...base.faults, ...tests.flatMap((test) => test.faults)],
+            calls: [...base.calls, ...tests.flatMap((test) => test.calls)],
+            requirements: [...base.requirements, ...(this.world.tool.name === 'opentofu' ? testProviders : [])],
+          };
+    return { module, inputs: this.#variableValues(files, directory, module) };
+  }
+
+  #testFiles(files: Files, directory: string): string[] {
+    const inFolder =
+      files
+        .list(pathIn(directory, 'tests'))
+        ?.files.filter(isTestFile)
+        .map((name) => `tests/${name}`) ?? [];
+    return visibleTo(this.world.tool.name, [...(files.list(directory)?.files.filter(isTestFile) ?? []), ...inFolder]);
+  }
+
+  #testModule(name: string, text: string): Module {
+    const prefix = `test.${name.replace(/\.(tf|tofu)test\.(hcl|json)$/, '').replaceAll('/', '.')}`;
+    const facts = this.#count(readTestFacts(name, text));
+    const calls = (facts.calls ?? []).map((call) => ({ ...call, name: `${prefix}.${call.name}` }));
+    return compileModule({ [name]: { ...facts, calls } }, this.world.rules);
+  }
+
+  #variableValues(files: Files, directory: string, module: Module): Inputs {
+    const { rules } = this.world;
+    if (rules.sourceVariables !== 'all' && ![...module.variables.values()].some((variable) => variable.const))
+      return NO_INPUTS;
+    const isAuto = (name: string) => Number(name.includes('.auto.'));
+    const names = (files.list(directory)?.files.filter(isVariablesFile) ?? [])
+      .sort()
+      .sort((a, b) => isAuto(a) - isAuto(b));
+    const values = names.flatMap(
+      (name) => this.#count(readVariableValues(name, files.read(pathIn(directory, name)) ?? '')).locals ?? [],
+    );
+    const constants = new Constants(module, NO_INPUTS, rules);
+    return new Map(values.map(({ name, value }) => [name, constants.evaluate(value)]));
+  }
+}

@@ -1,0 +1,59 @@
+import { AddressError } from '../../config/address.ts';
+import { type Constants, NoConstant } from '../../config/constants.ts';
+import type { Call } from '../../config/module.ts';
+import { parseModuleSource, redactSource } from '../../config/module-source.ts';
+import type { ToolName } from '../../config/tool.ts';
+import { ConstraintError, type Dialect, parseConstraint } from '../../versions/constraint.ts';
+import type { Edge, Trouble } from './node.ts';
+
+export function moduleDialect(tool: ToolName): Dialect {
+  return tool === 'opentofu' ? 'opentofu-module' : 'module';
+}
+
+/** Calls that refer to nothing read the same wherever their module is called, and in every request. */
+const literalCalls = new WeakMap<Call, Edge>();
+
+/** What a call asks for, before anything is looked up. */
+export function readCall(call: Call, constants: Constants, tool: ToolName): Edge {
+  const edge = literalCalls.get(call) ?? interpret(call, constants, tool);
+  if (call.source.value.kind === 'literal' && (call.version?.value.kind ?? 'literal') === 'literal')
+    literalCalls.set(call, edge);
+  return { ...edge };
+}
+
+function interpret(call: Call, constants: Constants, tool: ToolName): Edge {
+  const text = constants.string(call.source.value);
+  if (text instanceof NoConstant) return { call, sourceText: '', trouble: notConstant(call, 'source', text) };
+  const edge = { call, sourceText: redactSource(text) };
+  const refuse = (code: string, cause: string): Edge => ({
+    ...edge,
+    trouble: { kind: 'invalid', code, message: `module "${call.name}": ${cause}` },
+  });
+  const isNull = call.version?.value.kind === 'literal' && call.version.value.value === null;
+  const version = call.version && !isNull ? constants.string(call.version.value) : undefined;
+  if (version instanceof NoConstant) return { ...edge, trouble: notConstant(call, 'version', version) };
+  try {
+    const source = parseModuleSource(text, tool);
+    if (version === undefined) return { ...edge, source };
+    if (source.kind !== 'registry') return refuse('invalid-version', 'only a registry source takes a "version"');
+    return { ...edge, source, constraint: parseConstraint(version, moduleDialect(tool)) };
+  } catch (error) {
+    if (error instanceof AddressError) return refuse('invalid-source', error.message);
+    if (error instanceof ConstraintError) return refuse('invalid-version', error.message);
+    throw error;
+  }
+}
+
+function notConstant(call: Call, argument: 'source' | 'version', { kind, reason }: NoConstant): Trouble {
+  return kind === 'refused'
+    ? {
+        kind: 'invalid',
+        code: `invalid-${argument}`,
+        message: `module "${call.name}": its ${argument} is not constant: ${reason}`,
+      }
+    : {
+        kind: 'unreadable',
+        code: 'not-evaluated',
+        message: `Could not work out the ${argument} of module "${call.name}": ${reason}.`,
+      };
+}

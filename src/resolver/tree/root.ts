@@ -1,0 +1,141 @@
+import { LOCK_FILE, MODULE_MANIFEST } from '../../config/file-names.ts';
+import { type LockFile, readLockFile } from '../../config/lock-file.ts';
+import { type InstalledModule, readManifest } from '../../config/manifest.ts';
+import type { Diagnostic } from '../../contract/common.ts';
+import type { Version } from '../../versions/version.ts';
+import { ANY, newestIn } from '../../versions/version-set.ts';
+import type { Lookup } from '../catalog.ts';
+import { invalidConfiguration, pastLimit } from '../errors.ts';
+import { pathIn } from '../files.ts';
+import { LIMITS } from '../limits.ts';
+import type { PublishedProvider } from '../world.ts';
+import type { Graph } from './graph.ts';
+import { type Instance, instancesFrom, type Need, needsOf } from './instances.ts';
+import type { ModuleNode, Summary } from './node.ts';
+import { tooDeep } from './summary.ts';
+
+const MAX_TROUBLES = 100;
+
+/** A root module with its whole tree loaded, and what `init` has left beside it. */
+export class Root {
+  readonly summary: Summary;
+  readonly lockPath: string;
+  readonly lock: LockFile;
+  /** Absent without a readable `modules.json`. */
+  readonly installed: ReadonlyMap<string, InstalledModule> | undefined;
+  #instances: readonly Instance[] | undefined;
+  #needs: ReadonlyMap<string, readonly Need[]> | undefined;
+
+  private constructor(
+    readonly graph: Graph,
+    readonly path: string,
+    readonly node: ModuleNode,
+    readonly published: ReadonlyMap<string, Lookup<PublishedProvider>>,
+  ) {
+    this.summary = graph.summaries.ofNode(node);
+    this.lockPath = pathIn(path, LOCK_FILE);
+    this.lock = readLockFile(graph.files.read(this.lockPath) ?? '', graph.world.tool.name);
+    const manifest = graph.files.read(pathIn(path, MODULE_MANIFEST));
+    this.installed = manifest === undefined ? undefined : readManifest(manifest);
+  }
+
+  /** Loads what it can. `errors` says whether Terraform would accept it. @throws {Refusal} past a limit, or with no files. */
+  static async load(graph: Graph, path: string): Promise<Root> {
+    const node = await graph.loadRoot(path);
+    if (!node) {
+      const message = `There is no configuration file (*.tf) in ${path === '.' ? 'the top directory' : path}.`;
+      throw invalidConfiguration([{ severity: 'error', code: 'no-configuration', message }]);
+    }
+    const { size, height, providers } = graph.summaries.ofNode(node);
+    if (height > LIMITS.depth) throw tooDeep();
+    if (size > LIMITS.modules) throw pastLimit(`The tree has ${size} modules, and the limit is ${LIMITS.modules}.`);
+    const addresses = [...providers.keys()].sort();
+    const lookups = await Promise.all(
+      addresses.map(async (address) => [address, await graph.world.provider(address)] as const),
+    );
+    return new Root(graph, path, node, new Map(lookups));
+  }
+
+  /** @throws {Refusal} if Terraform would refuse the configuration. */
+  static async loadValid(graph: Graph, path: string): Promise<Root> {
+    const root = await Root.load(graph, path);
+    if (!root.valid) throw invalidConfiguration(root.troubles().filter(({ severity }) => severity === 'error'));
+    return root;
+  }
+
+  get valid(): boolean {
+    return !this.summary.invalid && this.lock.faults.length === 0;
+  }
+
+  get complete(): boolean {
+    return !this.summary.unreadable && ![...this.published.values()].some(({ status }) => status === 'unreadable');
+  }
+
+  get top(): Instance {
+    return { key: '', node: this.node };
+  }
+
+  get instances(): readonly Instance[] {
+    this.#instances ??= instancesFrom(this.top);
+    return this.#instances;
+  }
+
+  needs(address: string): readonly Need[] {
+    this.#needs ??= this.#collectNeeds();
+    return this.#needs.get(address) ?? [];
+  }
+
+  #collectNeeds(): Map<string, Need[]> {
+    const byProvider = new Map([...this.published.keys()].map((address) => [address, [] as Need[]]));
+    let count = 0;
+    for (const instance of this.instances) {
+      for (const need of needsOf(instance, this.graph.world.tool.name)) {
+        if (++count > LIMITS.replyItems)
+          throw pastLimit(`The tree has more than ${LIMITS.replyItems} requirements, which is the limit.`);
+        byProvider.get(need.requirement.provider)?.push(need);
+      }
+    }
+    return byProvider;
+  }
+
+  versions(address: string): readonly Version[] {
+    const lookup = this.published.get(address);
+    return lookup?.status === 'found' ? lookup.value.versions : [];
+  }
+
+  /** What `init -upgrade` picks. */
+  selected(address: string): Version | undefined {
+    return newestIn(this.summary.providers.get(address) ?? ANY, this.versions(address));
+  }
+
+  /** What is invalid (errors) or could not be read (warnings) in the tree. */
+  troubles(): Diagnostic[] {
+    const lockFaults = this.lock.faults.map(
+      (fault): Diagnostic => ({ severity: 'error', code: 'invalid-lock-file', ...fault, file: this.lockPath }),
+    );
+    const inTree = this.summary.invalid || this.summary.unreadable ? troublesFrom(this.top) : [];
+    return [...lockFaults.slice(0, MAX_TROUBLES), ...inTree];
+  }
+}
+
+export function troublesFrom(start: Instance): Diagnostic[] {
+  const troubles = instancesFrom(start, { eachNodeOnce: true }).flatMap(({ key: module, node, via }): Diagnostic[] => {
+    if (node) {
+      return node.module.faults.slice(0, MAX_TROUBLES).map(({ file, line, message }) => ({
+        severity: 'error',
+        code: 'invalid-configuration',
+        message,
+        module,
+        file: node.pathOf(file),
+        line,
+      }));
+    }
+    if (!via?.edge.trouble) return [];
+    const { call, trouble } = via.edge;
+    const { file, line } = (trouble.code === 'invalid-version' && call.version) || call.source;
+    const severity = trouble.kind === 'invalid' ? 'error' : 'warning';
+    return [{ severity, code: trouble.code, message: trouble.message, module, file: via.caller.pathOf(file), line }];
+  });
+  const ofSeverity = (wanted: string) => troubles.filter(({ severity }) => severity === wanted).slice(0, MAX_TROUBLES);
+  return [...ofSeverity('error'), ...ofSeverity('warning')];
+}

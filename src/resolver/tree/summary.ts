@@ -1,0 +1,125 @@
+import { AddressError, parseProviderAddress } from '../../config/address.ts';
+import type { Module } from '../../config/module.ts';
+import type { ToolName } from '../../config/tool.ts';
+import { type Constraint, ConstraintError, parseConstraint } from '../../versions/constraint.ts';
+import { ANY, intersect, intersectAll, type VersionSet } from '../../versions/version-set.ts';
+import type { ListedProviders } from '../catalog.ts';
+import { pastLimit, type Refusal } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import type { Release } from '../world.ts';
+import type { Demands, Edge, ModuleNode, Summary } from './node.ts';
+
+export function narrow(providers: Map<string, VersionSet>, address: string, set: VersionSet): void {
+  providers.set(address, intersect(providers.get(address) ?? ANY, set));
+}
+
+const declaredByModule = new WeakMap<Module, Demands>();
+
+/** What a module's own directory asks for. */
+export function declaredDemands(module: Module): Demands {
+  let demands = declaredByModule.get(module);
+  if (!demands) {
+    const providers = new Map<string, VersionSet>();
+    for (const { provider, constraint } of module.requirements) narrow(providers, provider, constraint?.set ?? ANY);
+    demands = { providers, tool: intersectAll(module.toolRequirements.map(({ constraint }) => constraint.set)) };
+    declaredByModule.set(module, demands);
+  }
+  return demands;
+}
+
+const parsedListings = new WeakMap<ListedProviders, ReadonlyMap<string, Constraint>>();
+
+/** The constraints in a registry's metadata. The tree has at least these, and may have more. */
+export function listedConstraints(
+  release: Release | undefined,
+  subdir: string,
+  tool: ToolName,
+): ReadonlyMap<string, Constraint> {
+  // Metadata describes the `.tf` files, which OpenTofu's own files may hide.
+  const listed =
+    tool === 'terraform' && release?.listed && Object.hasOwn(release.listed, subdir)
+      ? release.listed[subdir]
+      : undefined;
+  if (!listed) return new Map();
+  const parsed = parsedListings.get(listed) ?? new Map(Object.entries(listed).flatMap(parseListed));
+  parsedListings.set(listed, parsed);
+  return parsed;
+}
+
+function parseListed([source, constraint]: [string, string]): [string, Constraint][] {
+  try {
+    return [[parseProviderAddress(source, 'terraform'), parseConstraint(constraint, 'provider')]];
+  } catch (error) {
+    if (error instanceof AddressError || error instanceof ConstraintError) return [];
+    throw error;
+  }
+}
+
+export function listedDemands(release: Release | undefined, subdir: string, tool: ToolName): Demands {
+  const listed = [...listedConstraints(release, subdir, tool)];
+  return { providers: new Map(listed.map(([address, { set }]) => [address, set])), tool: ANY };
+}
+
+export function tooDeep(): Refusal {
+  return pastLimit(`Module calls nest more than ${LIMITS.depth} levels deep, which is the limit.`);
+}
+
+/** Sums up loaded subtrees, each node once, and cuts each cycle at the call that closes it. */
+export class Summaries {
+  readonly #known = new Map<ModuleNode, Summary>();
+  readonly #path: ModuleNode[] = [];
+
+  constructor(private readonly tool: ToolName) {}
+
+  has(node: ModuleNode): boolean {
+    return this.#known.has(node);
+  }
+
+  ofNode(node: ModuleNode): Summary {
+    const known = this.#known.get(node);
+    if (known) return known;
+    if (this.#path.length > LIMITS.depth) throw tooDeep();
+    this.#path.push(node);
+    try {
+      const summary = combine(
+        node.module,
+        node.edges.map((edge) => this.ofEdge(edge)),
+      );
+      this.#known.set(node, summary);
+      return summary;
+    } finally {
+      this.#path.pop();
+    }
+  }
+
+  ofEdge(edge: Edge): Summary {
+    if (edge.target && this.#path.includes(edge.target)) this.#cut(edge, edge.target);
+    if (edge.target) return this.ofNode(edge.target);
+    const invalid = edge.trouble?.kind === 'invalid';
+    const subdir = edge.source?.kind === 'registry' ? edge.source.subdir : '.';
+    return { ...listedDemands(edge.release, subdir, this.tool), size: 1, height: 0, invalid, unreadable: !invalid };
+  }
+
+  #cut(edge: Edge, start: ModuleNode): void {
+    const cycle = [...this.#path.slice(this.#path.indexOf(start)), start].map(({ directory }) => directory);
+    const message = `module "${edge.call.name}" closes a cycle of calls: ${cycle.join(' -> ')}`;
+    edge.target = undefined;
+    edge.trouble = { kind: 'invalid', code: 'cycle', message };
+  }
+}
+
+function combine(module: Module, children: readonly Summary[]): Summary {
+  const declared = declaredDemands(module);
+  const summary = { ...declared, size: 1, height: 0, invalid: module.faults.length > 0, unreadable: false };
+  if (children.length === 0) return summary;
+  const providers = new Map(declared.providers);
+  for (const child of children) {
+    for (const [address, set] of child.providers) narrow(providers, address, set);
+    summary.tool = intersect(summary.tool, child.tool);
+    summary.size += child.size;
+    summary.height = Math.max(summary.height, child.height + 1);
+    summary.invalid ||= child.invalid;
+    summary.unreadable ||= child.unreadable;
+  }
+  return { ...summary, providers };
+}

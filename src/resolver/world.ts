@@ -1,0 +1,102 @@
+import { shortAddress } from '../config/address.ts';
+import { type Rules, rulesOf, type Tool } from '../config/tool.ts';
+import type { Diagnostic } from '../contract/common.ts';
+import { compareVersions, parseVersion, type Version, withoutBuild } from '../versions/version.ts';
+import type { Catalog, Lookup, ModuleRelease, ProviderListing } from './catalog.ts';
+import type { Pace } from './limits.ts';
+
+export interface Release extends ModuleRelease {
+  readonly parsed: Version;
+}
+
+export interface PublishedProvider {
+  /** Oldest first. */
+  readonly versions: readonly Version[];
+  readonly warnings: readonly string[];
+}
+
+/** Parsing and sorting hundreds of versions is done once for each list that the catalog holds. */
+function derived<From extends object, To>(derive: (value: From) => To): (lookup: Lookup<From>) => Lookup<To> {
+  const cache = new WeakMap<From, To>();
+  return (lookup) => {
+    if (lookup.status !== 'found') return lookup;
+    const value = cache.get(lookup.value) ?? derive(lookup.value);
+    cache.set(lookup.value, value);
+    return { status: 'found', value };
+  };
+}
+
+const sortReleases = derived((releases: readonly ModuleRelease[]): readonly Release[] =>
+  releases
+    .flatMap((release) => {
+      const parsed = parseVersion(release.version);
+      return parsed ? [{ ...release, parsed: withoutBuild(parsed) }] : [];
+    })
+    .sort((a, b) => compareVersions(a.parsed, b.parsed)),
+);
+
+const sortVersions = derived(
+  ({ versions, warnings }: ProviderListing): PublishedProvider => ({
+    versions: versions.flatMap((text) => parseVersion(text) ?? []).sort(compareVersions),
+    warnings,
+  }),
+);
+
+/** What one analysis knows beyond the user's files. It asks for each list once, so that its view cannot shift. */
+export class World {
+  readonly rules: Rules;
+  readonly #releases = new Map<string, Promise<Lookup<readonly Release[]>>>();
+  readonly #providers = new Map<string, Promise<Lookup<PublishedProvider>>>();
+  readonly #stale = new Map<string, number>();
+
+  constructor(
+    readonly catalog: Catalog,
+    readonly tool: Tool,
+    readonly pace: Pace,
+  ) {
+    this.rules = rulesOf(tool);
+  }
+
+  /** Oldest first. */
+  releases(address: string): Promise<Lookup<readonly Release[]>> {
+    const releases =
+      this.#releases.get(address) ??
+      this.catalog.moduleReleases(address).then((found) => sortReleases(this.noteAge(address, found)));
+    this.#releases.set(address, releases);
+    return releases;
+  }
+
+  provider(address: string): Promise<Lookup<PublishedProvider>> {
+    const provider =
+      this.#providers.get(address) ??
+      this.catalog.providerVersions(address).then((found) => sortVersions(this.noteAge(address, found)));
+    this.#providers.set(address, provider);
+    return provider;
+  }
+
+  noteAge<T>(subject: string, lookup: Lookup<T>): Lookup<T> {
+    if (lookup.status === 'found' && lookup.staleSeconds !== undefined) this.#stale.set(subject, lookup.staleSeconds);
+    return lookup;
+  }
+
+  /** One warning for all the expired data that the analysis has used so far. */
+  staleness(): Diagnostic[] {
+    if (this.#stale.size === 0) return [];
+    const names = [...this.#stale.keys()].sort().map(shortAddress);
+    const subject = names.slice(0, 3).join(', ') + (names.length > 3 ? ` and ${names.length - 3} more` : '');
+    const age = describeAge([...this.#stale.values()].reduce((a, b) => Math.max(a, b)));
+    const message = `Could not refresh ${subject}, so this answer uses stale data, up to ${age} old.`;
+    return [{ severity: 'warning', code: 'stale', message }];
+  }
+}
+
+export function describeAge(seconds: number): string {
+  const units = [
+    ['day', 86_400],
+    ['hour', 3600],
+    ['minute', 60],
+  ] as const;
+  const [unit, size] = units.find(([, length]) => seconds >= length) ?? ['second', 1];
+  const count = Math.max(0, Math.floor(seconds / size));
+  return `${count} ${unit}${count === 1 ? '' : 's'}`;
+}
