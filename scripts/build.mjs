@@ -3,7 +3,7 @@ import { chmod, readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
 /** Libraries on the path of every CLI run. The others stay in node_modules and load when first needed. */
-const BUNDLED = ['commander', 'diff', 'fflate', 'jsonc-parser', 'kysely', 'lru-cache', 'semver', 'undici'];
+const BUNDLED = ['commander', 'diff', 'jsonc-parser', 'kysely', 'lru-cache', 'semver', 'undici'];
 const { dependencies } = JSON.parse(await readFile('package.json', 'utf8'));
 
 await rm('dist', { recursive: true, force: true });

@@ -33,8 +33,6 @@ const MEMORY_BYTES = 48 * MEGABYTE;
 const ENTRY_OVERHEAD_BYTES = 200;
 /** A new token or a first release turns "missing" into "found", so it is kept briefly, and never in the store. */
 const MISSING_MS = 60_000;
-/** How long a caller waits for a source when an expired value is at hand. */
-const PATIENCE_MS = 5000;
 
 let lastReading = 0;
 
@@ -54,11 +52,13 @@ export function unwrap<T>(lookup: Lookup<T>): T {
 /** Memory, then the store, then the source. Equal queries share one load. */
 export class Cache {
   readonly #memory = new LRUCache<string, Entry<unknown>>({ maxSize: MEMORY_BYTES });
+  readonly #revalidations = new Map<string, Promise<Lookup<unknown> | undefined>>();
   readonly #merge = merged<Lookup<unknown>>();
 
   constructor(
     private readonly stored: StoredValues,
     private readonly ttlMs: number,
+    private readonly patienceMs: number,
     private readonly observer: CrawlerObserver,
   ) {}
 
@@ -107,7 +107,7 @@ export class Cache {
     if (isCurrent) return known.lookup;
     if (known?.lookup.status !== 'found') return this.#load(query);
 
-    const loaded = await (query.notBefore ? this.#load(query) : within(PATIENCE_MS, this.#loadOnce(query)));
+    const loaded = await (query.notBefore ? this.#load(query) : this.#revalidate(query));
     if (loaded && loaded.status !== 'unreadable') return loaded;
     this.observer.cacheLookup?.(query.kind, 'stale');
     return { ...known.lookup, staleSeconds: Math.max(1, Math.round((Date.now() - known.loadedAt) / 1000)) };
@@ -127,9 +127,14 @@ export class Cache {
     }
   }
 
-  /** A load that outlasts one caller's patience is still there for the next to join. */
-  #loadOnce<T>(query: Query<T>): Promise<Lookup<T>> {
-    return this.#merge(`load ${fullKey(query)}`, () => this.#load(query)) as Promise<Lookup<T>>;
+  /** Gives nothing once the load has outlasted all patience. It goes on, and later callers do not wait for it. */
+  #revalidate<T>(query: Query<T>): Promise<Lookup<T> | undefined> {
+    const key = fullKey(query);
+    if (!this.#revalidations.has(key)) {
+      const loading = this.#load(query).finally(() => this.#revalidations.delete(key));
+      this.#revalidations.set(key, within(this.patienceMs, loading));
+    }
+    return this.#revalidations.get(key) as Promise<Lookup<T> | undefined>;
   }
 
   async #load<T>(query: Query<T>): Promise<Lookup<T>> {

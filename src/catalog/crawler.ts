@@ -53,9 +53,10 @@ export function createCrawler(options: CrawlerOptions): Crawler {
   const { store, dataDirectory, observer = {} } = options;
   const limitBytes = (options.cacheLimitBytes ?? DEFAULT_CACHE_BYTES) / 2;
   const stored = new StoredValues(store, limitBytes, observer);
-  const cache = new Cache(stored, (options.versionListTtlSeconds ?? DEFAULT_TTL_SECONDS) * 1000, observer);
   const closing = new AbortController();
   const network = describeNetwork(options, closing.signal);
+  const ttlMs = (options.versionListTtlSeconds ?? DEFAULT_TTL_SECONDS) * 1000;
+  const cache = new Cache(stored, ttlMs, network.limits.patienceMs, observer);
   const http = new HttpClient(network);
 
   let upstream: Promise<Upstream> | undefined;

@@ -1,5 +1,6 @@
 import { decodeText } from '../config/encoding.ts';
 import { UnreadableError } from '../remote/errors.ts';
+import { describeBytes } from '../remote/limits.ts';
 import type { PackageReference } from '../resolver/catalog.ts';
 import { unwrap } from './cache.ts';
 import type { Context } from './context.ts';
@@ -21,9 +22,12 @@ export class PackageFiles {
   }
 
   async text({ source }: Contents, id: string): Promise<string> {
-    const { sources } = await this.context.upstream();
+    const { sources, limits } = await this.context.upstream();
     const bytes = (await sources.readBlob(source, id)) ?? (await sources.readBlob((await this.#refetch()).source, id));
     if (!bytes) throw new UnreadableError('a file of the package cannot be read back from the data directory');
+    if (bytes.length > limits.fileBytes) {
+      throw new UnreadableError(`the package has a configuration file of more than ${describeBytes(limits.fileBytes)}`);
+    }
     return decodeText(bytes).text;
   }
 
@@ -33,13 +37,17 @@ export class PackageFiles {
 
   #refetch(): Promise<Contents> {
     const { context, pinned } = this;
-    const reference = this.reference.kind === 'git' ? { ...this.reference, ref: pinned.commit } : this.reference;
-    this.#refetched ??= pin(context, reference, true).then((fresh) => {
-      const contents = fresh.id === pinned.id ? context.cache.peek(this.#query()) : undefined;
-      if (contents) return contents;
-      context.cache.set(pinQuery(context, reference), fresh);
-      throw new UnreadableError('the package changed at its source while it was being read; try again');
-    });
+    this.#refetched ??= context.upstream().then(({ refetchOnce }) => refetchOnce(pinned.id, () => this.#fetch()));
     return this.#refetched;
+  }
+
+  async #fetch(): Promise<Contents> {
+    const { context, pinned } = this;
+    const reference = this.reference.kind === 'git' ? { ...this.reference, ref: pinned.commit } : this.reference;
+    const fresh = await pin(context, reference, true);
+    const contents = fresh.id === pinned.id ? context.cache.peek(this.#query()) : undefined;
+    if (contents) return contents;
+    context.cache.set(pinQuery(context, reference), fresh);
+    throw new UnreadableError('the package changed at its source while it was being read; try again');
   }
 }

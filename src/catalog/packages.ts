@@ -3,6 +3,7 @@ import { type DirectoryFacts, type FileFacts, PARSER_VERSION } from '../config/f
 import { readFileFacts } from '../config/file-facts.ts';
 import { isModuleFile } from '../config/file-names.ts';
 import { UnreadableError } from '../remote/errors.ts';
+import { paced } from '../remote/pace.ts';
 import { childPath } from '../remote/package-tree.ts';
 import type { Lookup, Package, PackageReference } from '../resolver/catalog.ts';
 import { unwrap } from './cache.ts';
@@ -71,7 +72,7 @@ async function readFacts(context: Context, opened: Package, path: string): Promi
     const facts = await context.cache.get({
       kind: 'facts',
       key: `${PARSER_VERSION} ${name.endsWith('.json') ? 'json' : 'hcl'} ${id}`,
-      load: async () => readFileFacts(name, await files.text(contents, id)),
+      load: () => files.text(contents, id).then((text) => paced(() => readFileFacts(name, text))),
     });
     return [name, unwrap(facts)];
   };

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { LRUCache } from 'lru-cache';
-import { type UnpackedArchive, unpackArchive } from '../remote/archive.ts';
-import { downloadFromGitHub } from '../remote/download.ts';
-import { MissingError } from '../remote/errors.ts';
+import { type UnpackedArchive, unpackArchive, unpackGitArchive } from '../remote/archive/unpack.ts';
+import { MissingError, UnreadableError } from '../remote/errors.ts';
 import { fetchCommits } from '../remote/git/fetch.ts';
 import { readObjects } from '../remote/git/objects.ts';
 import type { GitTransport } from '../remote/git/transport.ts';
 import { isCommitId, parseGitUrl, publicUrl } from '../remote/git/url.ts';
+import { fetchFromGitHub } from '../remote/github.ts';
 import type { HttpClient } from '../remote/http.ts';
 import { MEGABYTE } from '../remote/limits.ts';
 import type { Network } from '../remote/network.ts';
@@ -69,7 +69,7 @@ export class Sources {
   }
 
   async fromArchive(bytes: Buffer): Promise<Contents> {
-    const unpacked = await unpackArchive(bytes, this.network.limits, false);
+    const unpacked = await unpackArchive(bytes, this.network.limits);
     // The same files can be compressed to other bytes.
     const id = createHash('sha1').update(JSON.stringify(unpacked.tree)).digest('hex');
     return { id: `archive:${id}`, tree: unpacked.tree, source: this.#keepArchive(ARCHIVE, bytes, unpacked) };
@@ -77,12 +77,10 @@ export class Sources {
 
   /** Nothing if the source is gone: evicted, damaged, or on another replica's disk. */
   async readBlob(source: string, id: string): Promise<Buffer | undefined> {
-    try {
-      if (source.endsWith(GIT)) return (await this.#readTogether(source, id)).get(id)?.bytes;
-      return (this.#unpacked.get(source) ?? (await this.#unpackOnce(source, () => this.#unpack(source)))).get(id);
-    } catch {
-      return undefined;
-    }
+    if (source.endsWith(GIT)) return (await this.#readTogether(source, id).catch(unlessRefused))?.get(id)?.bytes;
+    const blobs =
+      this.#unpacked.get(source) ?? (await this.#unpackOnce(source, () => this.#unpack(source)).catch(() => undefined));
+    return blobs?.get(id);
   }
 
   async close(): Promise<void> {
@@ -106,9 +104,9 @@ export class Sources {
   }
 
   async #fetchArchive(repository: string, commit: string): Promise<Contents | undefined> {
-    const bytes = await downloadFromGitHub(this.network, this.http, repository, commit);
-    const unpacked = bytes && (await unpackArchive(bytes, this.network.limits, true).catch(() => undefined));
-    if (!unpacked || unpacked.altered) return undefined;
+    const archive = await fetchFromGitHub(this.network, this.http, repository, commit);
+    if (!archive) return undefined;
+    const { bytes, unpacked } = archive;
     return {
       id: `git:${commit}`,
       tree: unpacked.tree,
@@ -127,7 +125,8 @@ export class Sources {
   async #unpack(source: string): Promise<Blobs> {
     await Promise.allSettled(this.#writing);
     const bytes = await readFile(await this.files.use(source));
-    const { blobs } = await unpackArchive(bytes, this.network.limits, source.endsWith(GIT_ARCHIVE));
+    const unpack = source.endsWith(GIT_ARCHIVE) ? unpackGitArchive : unpackArchive;
+    const { blobs } = await unpack(bytes, this.network.limits);
     this.#unpacked.set(source, blobs);
     return blobs;
   }
@@ -145,4 +144,9 @@ export class Sources {
     this.#eviction = undefined;
     await this.files.evict().catch((error) => this.observer.cacheError?.(error));
   }
+}
+
+/** Fetching again would not help with a limit that was passed, or with git not being there. */
+function unlessRefused(error: unknown): undefined {
+  if (error instanceof UnreadableError) throw error;
 }

@@ -25,7 +25,7 @@ export function realDirectory(tree: PackageTree, path: string): string {
 /** A source's subdirectory may be a pattern, which has to match exactly once. @throws {MissingError} */
 export function expandPattern(tree: PackageTree, pattern: string): string {
   if (!pattern.includes('*')) return pattern;
-  const paths = [...Object.keys(tree.directories), ...Object.keys(tree.links), ...tree.submodules];
+  const paths = [...Object.keys(tree.directories), ...Object.keys(tree.links), ...tree.submodules, ...tree.topFiles];
   let matches = ['.'];
   for (const segment of pattern.split('/')) {
     const parents = new Set(matches);
@@ -36,7 +36,7 @@ export function expandPattern(tree: PackageTree, pattern: string): string {
   }
   const [match] = matches;
   if (match !== undefined && matches.length === 1) return match;
-  throw new MissingError(`"${pattern}" matches ${matches.length} directories of the package, and must match one`);
+  throw new MissingError(`"${pattern}" matches ${matches.length} paths of the package, and must match one`);
 }
 
 /** Without a regular expression, which many stars could make slow. */

@@ -6,10 +6,10 @@ import type { HttpClient } from '../remote/http.ts';
 import { fetchLatestRelease } from '../remote/latest-release.ts';
 import type { Network } from '../remote/network.ts';
 import { RegistryClient } from '../remote/registry.ts';
-import { batched } from './batch.ts';
+import { batched, merged } from './batch.ts';
 import type { CrawlerObserver } from './observer.ts';
 import { SourceFiles } from './source-files.ts';
-import { Sources } from './sources.ts';
+import { type Contents, Sources } from './sources.ts';
 
 export type Upstream = ReturnType<typeof createUpstream>;
 
@@ -32,6 +32,8 @@ export function createUpstream(
 
   return {
     registry,
+    limits: network.limits,
+    refetchOnce: merged<Contents>(),
     sources: new Sources(network, http, git, files, options.observer),
     locate: async (address: string, version: string) =>
       (await locateTogether(address, version)).get(version) ?? registry.downloadLocation(address, version),

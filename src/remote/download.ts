@@ -2,6 +2,7 @@ import type { RemoteSource } from '../config/module-source.ts';
 import { UnreadableError } from './errors.ts';
 import type { HttpClient } from './http.ts';
 import { textAt } from './json.ts';
+import { netrcLogin } from './netrc.ts';
 import type { Network } from './network.ts';
 import { parseLocation } from './registry.ts';
 
@@ -30,6 +31,8 @@ export async function download(
     .split('&')
     .filter((pair) => pair && !/^(archive|checksum)=/.test(pair));
   url.search = (isArchive ? kept : [...kept, 'terraform-get=1']).join('&');
+  const known = url.username ? undefined : await netrcLogin(network.env, url.host);
+  if (known) [url.username, url.password] = [encodeURIComponent(known.login), encodeURIComponent(known.password)];
 
   const reply = await http.get(url, { headers: archiveHeaders ?? {}, maxBytes: network.limits.archiveBytes });
   // Not even a 404 is knowledge: hosts give it for private files too.
@@ -43,21 +46,4 @@ export async function download(
 function metaLocation(page: string): string | undefined {
   const tag = page.match(/<meta\s[^<>]*>/gi)?.find((each) => /\sname=["']?terraform-get["'\s]/i.test(each));
   return /\scontent=(["'])(.*?)\1/is.exec(tag ?? '')?.[2]?.replaceAll('&amp;', '&');
-}
-
-/**
- * One commit of a public GitHub repository in a single request, where git takes four.
- * Nothing if that cannot be had, as for a private repository: git may still succeed.
- */
-export async function downloadFromGitHub(
-  { hosts, limits }: Network,
-  http: HttpClient,
-  repository: string,
-  commit: string,
-): Promise<Buffer | undefined> {
-  const name = /^https:\/\/github\.com\/([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(repository)?.[1];
-  const url = name && new URL(`https://codeload.github.com/${name}/tar.gz/${commit}`);
-  if (!url || hosts.evadesMirror(new URL(repository), url)) return undefined;
-  const reply = await http.get(url, { attempts: 2, maxBytes: limits.replyBytes }).catch(() => undefined);
-  return reply?.status === 200 ? reply.body : undefined;
 }

@@ -11,11 +11,15 @@ export const DEFAULT_LIMITS = {
   silenceMs: 10_000,
   /** How long one download or git command may take. */
   transferMs: 300_000,
+  /** How long a caller waits for a source when an expired value is at hand. */
+  patienceMs: 4000,
   requestsPerHost: 24,
   gitCommandsPerHost: 8,
   replyBytes: 32 * MEGABYTE,
   archiveBytes: 128 * MEGABYTE,
   unpackedBytes: 256 * MEGABYTE,
+  /** One configuration file. */
+  fileBytes: 16 * MEGABYTE,
   /** Files and directories in one package. */
   entries: 200_000,
 };

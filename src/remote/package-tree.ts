@@ -14,6 +14,8 @@ export interface PackageTree {
   /** Links to directories, each with its real path. `null` is a link that leaves the package, or never ends. */
   links: Record<string, string | null>;
   submodules: string[];
+  /** The names of all files at the top. A pattern such as `*` matches them too. */
+  topFiles: string[];
   upgradeGuides: string[];
 }
 
@@ -34,10 +36,12 @@ export function buildTree(entries: Entries): PackageTree {
   const directories = new Map<string, Record<string, string | null>>([['.', {}]]);
   const links = new Map<string, string | null>();
   const submodules: string[] = [];
+  const topFiles: string[] = [];
   const upgradeGuides: string[] = [];
   for (const [path, { kind }] of entries) {
     if (kind === 'directory') directories.set(path, {});
     if (kind === 'submodule') submodules.push(path);
+    if (kind === 'file' && !path.includes('/')) topFiles.push(path);
     if (kind === 'file' && UPGRADE_GUIDE.test(path)) upgradeGuides.push(path);
   }
 
@@ -51,7 +55,13 @@ export function buildTree(entries: Entries): PackageTree {
     const files = directories.get(directory);
     if (files && (isModuleFile(name) || isRelevantPath(path))) files[name] = target?.kind === 'file' ? target.id : null;
   }
-  return { directories: Object.fromEntries(directories), links: Object.fromEntries(links), submodules, upgradeGuides };
+  return {
+    directories: Object.fromEntries(directories),
+    links: Object.fromEntries(links),
+    submodules,
+    topFiles,
+    upgradeGuides,
+  };
 }
 
 /** The real path, which need not exist. `null` if it is outside the package or the links loop. */

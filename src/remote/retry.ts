@@ -1,12 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LRUCache } from 'lru-cache';
-import { TransientError } from './errors.ts';
+import { TransientError, UnreadableError } from './errors.ts';
 import type { Network, UpstreamRequest } from './network.ts';
 
 /** For this long after a host has used up a request's tries, or until it answers, its requests fail fast. */
 const OUTAGE_MS = 30_000;
 const ATTEMPTS_IN_OUTAGE = 2;
 const BACKOFF_DOUBLINGS = 4;
+/** One wrong `Retry-After` should not shut a service off from a host for a day. */
+const MAX_PAUSE_MS = 300_000;
 const REMEMBERED_HOSTS = 1000;
 
 interface HostState {
@@ -28,42 +30,50 @@ export class Retrier {
 
   /** A caller that has another way, or retries by itself, gives its own small number of `attempts`. */
   async run<T>(host: string, request: () => Promise<T>, attempts?: number): Promise<T> {
-    const { limits, signal } = this.network;
     const state = this.#states.get(host) ?? { running: 0, waiting: [], pausedUntil: 0, downUntil: 0 };
     this.#states.set(host, state);
-    const deadline = Date.now() + limits.retryWindowMs;
-
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await this.#inTurn(state, () => this.#observe(host, state, request));
-      } catch (error) {
-        if (!(error instanceof TransientError)) throw error;
-        const backoff = limits.backoffMs * 2 ** Math.min(attempt - 1, BACKOFF_DOUBLINGS) * (1 - Math.random() / 2);
-        const resumeAt = Date.now() + Math.max(backoff, error.retryAfterMs ?? 0);
-        const allowed = attempts ?? (Date.now() < state.downUntil ? ATTEMPTS_IN_OUTAGE : limits.attempts);
-        if (attempt >= allowed || resumeAt > deadline) {
-          if (attempts === undefined) state.downUntil = Date.now() + OUTAGE_MS;
-          throw error;
-        }
-        if (error.retryAfterMs) state.pausedUntil = Math.max(state.pausedUntil, resumeAt);
-        await sleep(resumeAt - Date.now(), undefined, { signal });
-      }
-    }
-  }
-
-  async #inTurn<T>(state: HostState, request: () => Promise<T>): Promise<T> {
-    const { signal } = this.network;
+    // A request keeps its place while it waits to try again, which eases the load on a host in trouble.
     if (state.running < this.concurrency) state.running++;
     else await new Promise<void>((resolve) => state.waiting.push(resolve));
     try {
-      while (Date.now() < state.pausedUntil) await sleep(state.pausedUntil - Date.now(), undefined, { signal });
-      signal.throwIfAborted();
-      return await request();
+      return await this.#persist(host, state, request, attempts);
     } finally {
       const next = state.waiting.shift();
       if (next) next();
       else state.running--;
     }
+  }
+
+  async #persist<T>(host: string, state: HostState, request: () => Promise<T>, attempts?: number): Promise<T> {
+    const { limits, signal } = this.network;
+    const deadline = Date.now() + limits.retryWindowMs;
+    for (let attempt = 1; ; attempt++) {
+      await this.#obeyPause(host, state, deadline);
+      try {
+        return await this.#observe(host, state, request);
+      } catch (error) {
+        if (!(error instanceof TransientError)) throw error;
+        state.pausedUntil = Math.max(state.pausedUntil, Date.now() + Math.min(error.retryAfterMs ?? 0, MAX_PAUSE_MS));
+        const allowed = attempts ?? (Date.now() < state.downUntil ? ATTEMPTS_IN_OUTAGE : limits.attempts);
+        if (attempt >= allowed || Date.now() >= deadline) {
+          if (attempts === undefined) state.downUntil = Date.now() + OUTAGE_MS;
+          throw error;
+        }
+        const backoff = limits.backoffMs * 2 ** Math.min(attempt - 1, BACKOFF_DOUBLINGS);
+        await sleep(backoff * (1 - Math.random() / 2), undefined, { signal });
+      }
+    }
+  }
+
+  async #obeyPause(host: string, state: HostState, deadline: number): Promise<void> {
+    const { signal } = this.network;
+    for (let wait = state.pausedUntil - Date.now(); wait > 0; wait = state.pausedUntil - Date.now()) {
+      if (state.pausedUntil > deadline) {
+        throw new UnreadableError(`${host} has asked for no more requests in the next ${Math.ceil(wait / 1000)} s`);
+      }
+      await sleep(wait, undefined, { signal });
+    }
+    signal.throwIfAborted();
   }
 
   async #observe<T>(host: string, state: HostState, request: () => Promise<T>): Promise<T> {

@@ -10,10 +10,10 @@ const versions = Array.from({ length: 30 }, (_, minor) => `1.${minor}.0`);
 const modules = { 'acme/network/google': Object.fromEntries(versions.map((each, at) => [each, files(`v${at}`)])) };
 const hostsAsked = (registry) => registry.requests.map(({ host }) => host);
 
-t.test('one release takes a location and an archive, and no discovery', async (t) => {
+t.test('one release takes a location, then an archive and its commit, and no discovery', async (t) => {
   const { catalog, registry } = await startCrawler(t, { modules });
   t.same(await readMarks(catalog, release('1.2.0'), 'modules/a'), ['a_v2']);
-  t.same(hostsAsked(registry), ['registry.terraform.io', 'codeload.github.com']);
+  t.same(hostsAsked(registry).sort(), ['codeload.github.com', 'github.com', 'registry.terraform.io']);
   const commit = registry.commitOf('github.com/acme/terraform-google-network', 'v1.2.0');
   t.same((await catalog.openPackage(release('1.2.0'), 'modules/a')).value, {
     id: `git:${commit}`,
@@ -39,7 +39,7 @@ t.test('equal requests are merged, and warm ones give the same promise', async (
   const { crawler, catalog, registry } = await startCrawler(t, { modules });
   const spellings = [ADDRESS, ADDRESS.replace('acme', 'Acme'), ADDRESS];
   await Promise.all(spellings.map((address) => readMarks(crawler.catalog(), release('1.0.0', address))));
-  t.equal(registry.requests.length, 2);
+  t.equal(registry.requests.length, 3);
   const opening = catalog.openPackage(release('1.0.0'), '.');
   t.equal(crawler.catalog().openPackage(release('1.0.0'), '.'), opening);
   const { value } = await opening;
@@ -98,7 +98,8 @@ t.test('git refs resolve as in a clone', async (t) => {
       v1: 'tag',
       'refs/tags/v1': 'tag',
       'tags/v1': 'tag',
-      trunk: 'trunk',
+      trunk: 'trunk_tag',
+      'refs/heads/trunk': 'trunk',
       'fix/x': 'fix',
       both: 'both_tag',
       'origin/both': 'both_branch',
@@ -106,7 +107,8 @@ t.test('git refs resolve as in a clone', async (t) => {
       [commit.toUpperCase()]: 'fix',
     };
     for (const [ref, mark] of Object.entries(expected)) t.same(await read(ref), [mark], ref);
-    for (const ref of ['v2', 'abcdef12', 'a'.repeat(40)]) t.match(await read(ref), { status: 'missing' }, ref);
+    for (const ref of ['v2', 'refs/heads/both', 'abcdef12', 'a'.repeat(40)])
+      t.match(await read(ref), { status: 'missing' }, ref);
     t.match(await read('v1~1'), { status: 'unreadable' });
     t.same((await catalog.gitTags(url)).value, ['both', 'trunk', 'v1']);
     for (const ref of ['v1', commit]) {
@@ -129,12 +131,13 @@ t.test('links are followed inside the package only', async (t) => {
     'docs/upgrading_to_v2.0.md': 'x',
   };
   for (const name of ['github.com/acme/infra', 'git.example.com/infra']) {
-    const { catalog } = await startCrawler(t, { repositories: { [name]: { tags: { v1: linked } } } });
+    const { catalog, registry } = await startCrawler(t, { repositories: { [name]: { tags: { v1: linked } } } });
     const reference = { kind: 'git', url: `https://${name}`, ref: 'v1' };
     for (const subdir of ['a', 'b']) t.same(await readMarks(catalog, reference, subdir), ['shared']);
     for (const subdir of ['out', 'absolute', 'loop', 'up', '../x']) {
       t.match(await readMarks(catalog, reference, subdir), { status: 'unreadable' }, subdir);
     }
+    t.equal(registry.requests.filter(({ path }) => path.endsWith('/info/refs')).length > 1, !name.startsWith('github'));
     t.same((await catalog.openPackage(reference, '.')).value.upgradeGuides, ['docs/upgrading_to_v2.0.md']);
   }
 });
@@ -142,11 +145,17 @@ t.test('links are followed inside the package only', async (t) => {
 t.test('what git archive would hide is read through git', async (t) => {
   const tags = {
     ignored: { '.gitattributes': 'versions.tf export-ignore\n', 'versions.tf': marked('hidden') },
+    unseen: {
+      '.gitattributes': '.gitattributes export-ignore\na.tf export-ignore\n',
+      'a.tf': marked('unseen'),
+      'b.tf': '',
+    },
     nested: { '.gitmodules': '', 'vendor/x': { submodule: 'a'.repeat(40) } },
   };
   const { catalog } = await startCrawler(t, { repositories: { 'github.com/acme/infra': { tags } } });
   const read = (ref, subdir) => readMarks(catalog, { kind: 'git', url: 'https://github.com/acme/infra', ref }, subdir);
   t.same(await read('ignored', '.'), ['hidden']);
+  t.same(await read('unseen', '.'), ['unseen']);
   for (const subdir of ['vendor/x', 'vendor/x/modules/a']) {
     t.match(await read('nested', subdir), { status: 'unreadable', reason: /git submodule/ });
   }
@@ -169,7 +178,8 @@ t.test('archives, patterns and download pages', async (t) => {
   t.equal(registry.requests.at(-1).query.toString(), 'sig=a%2Fb');
   t.same(await read('header', 'modules/a'), ['a']);
   t.same(await read('page', 'a'), ['a']);
-  t.match(await read('m.zip', 'x*'), { status: 'missing', reason: /matches 0 directories/ });
+  t.match(await read('m.zip', 'x*'), { status: 'missing', reason: /matches 0 paths/ });
+  t.match(await read('two?archive=tgz', '*'), { status: 'missing', reason: /matches 3 paths/ });
   t.match(await read('loop', '.'), { status: 'unreadable', reason: /download pages/ });
   t.match(await read('m.tar.xz', '.'), { status: 'unreadable', reason: /only zip and tar.gz/ });
   t.match(await read('absent.zip', '.'), { status: 'unreadable', reason: 'example.com answered 404' });

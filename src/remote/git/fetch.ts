@@ -1,7 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Network } from '../network.ts';
+import { paced } from '../pace.ts';
 import { blobIds, buildTree, type PackageTree } from '../package-tree.ts';
+import { treeOfCommit } from './object-id.ts';
 import { readObjects } from './objects.ts';
 import { runGit } from './process.ts';
 import { type GitTransport, ObjectRefusedError } from './transport.ts';
@@ -13,7 +15,8 @@ export interface FetchedCommit {
   tree: PackageTree;
 }
 
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
+/** Progress reports show that a long fetch is alive. */
+const FETCH = ['fetch', '--progress', '--no-tags', '--no-write-fetch-head', '--no-auto-gc', '--recurse-submodules=no'];
 const ALL_REFS = ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*'];
 
 /**
@@ -46,10 +49,9 @@ export async function fetchCommits(
   await fetchBlobs(linkIds(trees));
   const links = await readObjects(network, directory, linkIds(trees));
   const targetOf = (id: string) => links.get(id)?.bytes.toString() ?? '/';
-  const fetched = commits.map(({ id, commit, root }) => {
-    const tree = buildTree(listEntries(trees, root, targetOf, network.limits.entries));
-    return [id, { commit, tree }] as const;
-  });
+  const describe = ({ id, commit, root }: (typeof commits)[number]) =>
+    [id, { commit, tree: buildTree(listEntries(trees, root, targetOf, network.limits.entries)) }] as const;
+  const fetched = await Promise.all(commits.map((commit) => paced(() => describe(commit))));
   await fetchBlobs(fetched.flatMap(([, { tree }]) => blobIds(tree)));
   return new Map(fetched);
 }
@@ -70,8 +72,7 @@ async function readCommits(network: Network, directory: string, ids: readonly st
   const objects = await readObjects(network, directory, ids.map(peeled));
   return ids.flatMap((id) => {
     const object = objects.get(peeled(id));
-    // A commit starts with "tree <id>".
-    return object ? [{ id, commit: object.id, root: object.bytes.toString('latin1', 5, 45) }] : [];
+    return object ? [{ id, commit: object.id, root: treeOfCommit(object.bytes) }] : [];
   });
 }
 

@@ -20,6 +20,8 @@ export class GitFailure extends Error {}
 const REPOSITORY_VARIABLE =
   /^GIT_(WORK_TREE|INDEX_FILE|COMMON_DIR|NAMESPACE|\w*OBJECT_DIRECTOR\w+|(SHALLOW|GRAFT)_FILE|QUARANTINE_PATH)$/;
 const MAX_STDERR = 16_384;
+/** git ends a silent HTTP transfer by itself, but not a connection that never opens, nor a silent SSH one. */
+const SILENCE_FACTOR = 3;
 
 /** Runs git under the user's own settings, and gives its output. @throws {GitFailure | UnreadableError} */
 export function runGit({ env, limits, signal }: Network, command: GitCommand): Promise<Buffer> {
@@ -38,22 +40,26 @@ export function runGit({ env, limits, signal }: Network, command: GitCommand): P
     };
     const abort = () => stop('git was stopped');
     const timer = setTimeout(stop, limits.transferMs, 'git took too long');
+    const silence = setTimeout(stop, limits.silenceMs * SILENCE_FACTOR, 'git got no answer in time');
     signal.addEventListener('abort', abort);
 
     const output: Buffer[] = [];
     let [size, errors] = [0, ''];
     child.stdout.on('data', (chunk: Buffer) => {
+      silence.refresh();
       size += chunk.length;
       if (size <= limits.unpackedBytes) output.push(chunk);
       else stop(`the repository unpacks to more than ${describeBytes(limits.unpackedBytes)}`);
     });
     child.stderr.on('data', (chunk) => {
+      silence.refresh();
       errors = (errors + chunk).slice(-MAX_STDERR);
     });
     child.stdin.on('error', () => {}).end(command.input?.map((line) => `${line}\n`).join(''));
     child.on('error', ({ code }: NodeJS.ErrnoException) => stop(`cannot run git (${code}); is it installed?`));
     child.on('close', (status) => {
       clearTimeout(timer);
+      clearTimeout(silence);
       signal.removeEventListener('abort', abort);
       if (status === 0) resolve(Buffer.concat(output));
       else reject(new GitFailure(errors));

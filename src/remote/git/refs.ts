@@ -1,5 +1,7 @@
 import { devNull } from 'node:os';
+import { UnreadableError } from '../errors.ts';
 import type { GitTransport } from './transport.ts';
+import { publicUrl } from './url.ts';
 
 export interface Refs {
   /** `HEAD`, `refs/heads/…` and `refs/tags/…`, each with its commit. */
@@ -14,9 +16,12 @@ export async function listRefs(transport: GitTransport, repository: string): Pro
   const args = ['ls-remote', '--symref', 'origin', 'HEAD', 'refs/heads/*', `${TAG_PREFIX}*`];
   const output = (await transport.run(repository, { directory: devNull, args })).toString();
   // The commit of an annotated tag follows the tag's own line, and so replaces it.
-  const lines = output.matchAll(/^([0-9a-f]{40})\t(HEAD|refs\/\S+?)(?:\^\{\})?$/gm);
+  const lines = [...output.matchAll(/^([0-9a-f]{40})\t(HEAD|refs\/\S+?)(?:\^\{\})?$/gm)];
+  // git takes any web page, such as a proxy's login form, for an empty repository.
+  if (lines.length === 0)
+    throw new UnreadableError(`${publicUrl(new URL(repository))} is empty, or is no git repository`);
   return {
-    commits: Object.fromEntries([...lines].map(([, commit, name]) => [name, commit])),
+    commits: Object.fromEntries(lines.map(([, commit, name]) => [name, commit])),
     defaultBranch: /^ref: (\S+)\tHEAD$/m.exec(output)?.[1],
   };
 }
@@ -25,11 +30,11 @@ export function tagNames({ commits }: Refs): string[] {
   return Object.keys(commits).flatMap((name) => (name.startsWith(TAG_PREFIX) ? name.slice(TAG_PREFIX.length) : []));
 }
 
-/** The commit that `git checkout` finds in a new clone, where the default branch is the only local one. */
+/** The commit that Terraform checks out. A tag goes before a branch, and only the default branch is a local one. */
 export function findCommit({ commits, defaultBranch }: Refs, ref = 'HEAD'): string | undefined {
   if (ref === 'HEAD') return commits.HEAD;
-  const branch = `refs/heads/${ref}`;
-  const remoteBranch = ref.replace(/^((refs\/)?remotes\/)?origin\//, 'refs/heads/');
-  const names = [branch === defaultBranch ? branch : '', `refs/${ref}`, TAG_PREFIX + ref, branch, remoteBranch];
-  return names.map((name) => (name.startsWith('refs/') ? commits[name] : undefined)).find(Boolean);
+  const local = [ref, `refs/${ref}`].filter((name) => name.startsWith(TAG_PREFIX) || name === defaultBranch);
+  const branch = ref.replace(/^((refs\/)?remotes\/)?origin\//, '');
+  const names = [...local, TAG_PREFIX + ref, `refs/heads/${ref}`, `refs/heads/${branch}`];
+  return names.map((name) => commits[name]).find(Boolean);
 }

@@ -83,7 +83,9 @@ export class GitTransport {
 }
 
 /** Puts git's complaint in words of our own, since its text can hold a mirror's URL or whatever a server sent. */
-function describeFailure(output: string, url: URL): UnreadableError {
+function describeFailure(stderr: string, url: URL): UnreadableError {
+  // Without progress reports, and without URLs, whose words would mislead.
+  const output = stderr.replace(/[^\r\n]*\r(?!\n)|'\S*'/g, '');
   const name = publicUrl(url);
   const status = Number(/(?:returned error:|HTTP) (\d{3})/.exec(output)?.[1]);
   if (isTransientStatus(status)) {
@@ -96,7 +98,10 @@ function describeFailure(output: string, url: URL): UnreadableError {
   if (/Host key verification/.test(output)) return new UnreadableError(`the SSH key of ${url.host} is not known`);
   if (/certificate/i.test(output)) return new UnreadableError(`git does not trust the certificate of ${url.host}`);
   if (/not resolve/.test(output)) return new UnreadableError(`git cannot find the host ${url.host}`);
-  if (status || /not found|denied|authentication|could not read (user|pass)|not appear to be|not valid/i.test(output)) {
+  if (
+    status >= 400 ||
+    /not found|denied|authentication|could not read (user|pass)|not appear to be|not valid/i.test(output)
+  ) {
     return new UnreadableError(`cannot open ${name}: it does not exist, or git has no credentials for it`);
   }
   if (/connect|reset|timed out|too slow|empty reply|RPC failed|EOF|hung up|transfer closed|expected/i.test(output)) {

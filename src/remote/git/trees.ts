@@ -1,18 +1,12 @@
 import { UnreadableError } from '../errors.ts';
 import type { Network } from '../network.ts';
 import { childPath, type Entries, type Entry } from '../package-tree.ts';
+import { MODES, type TreeItem } from './object-id.ts';
 import { readObjects } from './objects.ts';
-
-interface TreeItem {
-  mode: string;
-  name: string;
-  id: string;
-}
 
 /** Tree objects by id. Releases share most of theirs, so each is read once. */
 export type Trees = ReadonlyMap<string, readonly TreeItem[]>;
 
-const [DIRECTORY, LINK, SUBMODULE] = ['40000', '120000', '160000'];
 const ID_BYTES = 20;
 const MAX_DEPTH = 64;
 
@@ -24,7 +18,7 @@ export async function readTrees(network: Network, directory: string, roots: read
     const objects = await readObjects(network, directory, level);
     for (const [id, { bytes }] of objects) trees.set(id, parseTree(bytes));
     const items = [...objects.keys()].flatMap((id) => trees.get(id) ?? []);
-    level = items.filter(({ mode, id }) => mode === DIRECTORY && !trees.has(id)).map(({ id }) => id);
+    level = items.filter(({ mode, id }) => mode === MODES.directory && !trees.has(id)).map(({ id }) => id);
   }
   return trees;
 }
@@ -48,7 +42,7 @@ function parseTree(bytes: Buffer): TreeItem[] {
 
 /** The blobs that hold the targets of symbolic links. */
 export function linkIds(trees: Trees): string[] {
-  return [...trees.values()].flatMap((items) => items.filter(({ mode }) => mode === LINK).map(({ id }) => id));
+  return [...trees.values()].flatMap((items) => items.filter(({ mode }) => mode === MODES.link).map(({ id }) => id));
 }
 
 export function listEntries(trees: Trees, root: string, targetOf: (id: string) => string, limit: number): Entries {
@@ -60,9 +54,9 @@ export function listEntries(trees: Trees, root: string, targetOf: (id: string) =
     for (const { mode, name, id } of items) {
       if (++count > limit) throw new UnreadableError(`the repository has more than ${limit} entries`);
       const path = childPath(directory, name);
-      if (mode === LINK) entries.set(path, { kind: 'link', target: targetOf(id) });
-      else if (mode === SUBMODULE) entries.set(path, { kind: 'submodule' });
-      else if (mode !== DIRECTORY) entries.set(path, { kind: 'file', id });
+      if (mode === MODES.link) entries.set(path, { kind: 'link', target: targetOf(id) });
+      else if (mode === MODES.submodule) entries.set(path, { kind: 'submodule' });
+      else if (mode !== MODES.directory) entries.set(path, { kind: 'file', id });
       else {
         entries.set(path, { kind: 'directory' });
         visit(path, id);

@@ -1,0 +1,17 @@
+import { UnreadableError } from '../errors.ts';
+import { describeBytes, type Limits } from '../limits.ts';
+
+export type Member = { path: string } & (
+  | { kind: 'directory' }
+  | { kind: 'file'; bytes: Buffer; executable?: boolean }
+  /** `bytes` is the link's target. */
+  | { kind: 'link'; bytes: Buffer }
+);
+
+export function tooManyEntries({ entries }: Limits): UnreadableError {
+  return new UnreadableError(`the archive has more than ${entries} entries`);
+}
+
+export function tooLarge({ unpackedBytes }: Limits): UnreadableError {
+  return new UnreadableError(`the archive unpacks to more than ${describeBytes(unpackedBytes)}`);
+}

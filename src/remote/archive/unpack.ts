@@ -1,0 +1,85 @@
+import { posix } from 'node:path';
+import { UnreadableError } from '../errors.ts';
+import { MODES, objectId, type TreeItem, treeId } from '../git/object-id.ts';
+import type { Limits } from '../limits.ts';
+import { paced } from '../pace.ts';
+import { blobIds, buildTree, type Entry, type PackageTree, splitPath } from '../package-tree.ts';
+import { type Member, tooManyEntries } from './member.ts';
+
+export interface UnpackedArchive {
+  tree: PackageTree;
+  /** The contents of the tree's files, by blob id. */
+  blobs: Map<string, Buffer>;
+  /** For the output of `git archive`: the id that git would give to all that it holds. */
+  treeId?: string;
+}
+
+const MAX_PATH_LENGTH = 4096;
+const EMPTY = Buffer.alloc(0);
+
+/** Reads a zip or gzipped tar file as Terraform unpacks it, but in memory. @throws {UnreadableError} */
+export async function unpackArchive(bytes: Buffer, limits: Limits): Promise<UnpackedArchive> {
+  const members = await readMembers(bytes, limits);
+  // Terraform makes an empty file of a link in an archive.
+  const unlinked = members.map(
+    (each): Member => (each.kind === 'link' ? { ...each, kind: 'file', bytes: EMPTY } : each),
+  );
+  const { tree, blobs } = await index(unlinked, limits);
+  return { tree, blobs };
+}
+
+/** Reads the output of `git archive` as the commit that it stands for. @throws {UnreadableError} */
+export async function unpackGitArchive(bytes: Buffer, limits: Limits): Promise<UnpackedArchive> {
+  const members = await readMembers(bytes, limits);
+  const withoutTop = members.map((member) => ({ ...member, path: member.path.replace(/^[^/]*\/?/, '') }));
+  const { tree, blobs, items } = await index(withoutTop, limits);
+  return { tree, blobs, treeId: treeId(items) };
+}
+
+async function readMembers(bytes: Buffer, limits: Limits): Promise<Member[]> {
+  const magic = bytes.toString('hex', 0, 2);
+  if (magic !== '1f8b' && magic !== '504b') throw new UnreadableError('the download is not a zip or tar.gz archive');
+  const read = magic === '1f8b' ? (await import('./tar.ts')).readTar : (await import('./zip.ts')).readZip;
+  return read(bytes, limits).catch((error) => {
+    throw error instanceof UnreadableError ? error : new UnreadableError('the archive is damaged');
+  });
+}
+
+async function index(members: readonly Member[], limits: Limits) {
+  const entries = new Map<string, Entry>();
+  const contents = new Map<string, Buffer>();
+  const items: TreeItem[] = [];
+  const add = (member: Member) => {
+    const path = safePath(member.path);
+    if (path === '.') return;
+    addParents(entries, path);
+    if (entries.size >= limits.entries) throw tooManyEntries(limits);
+    const id = member.kind === 'directory' ? '' : objectId('blob', member.bytes);
+    items.push({
+      name: path,
+      id,
+      mode: MODES[member.kind === 'file' && member.executable ? 'executable' : member.kind],
+    });
+    if (member.kind === 'file') contents.set(id, member.bytes);
+    entries.set(path, member.kind === 'link' ? { kind: 'link', target: `${member.bytes}` } : { kind: member.kind, id });
+  };
+  for (const member of members) await paced(() => add(member));
+
+  const tree = buildTree(entries);
+  // Copies, so that the unpacked whole can be freed.
+  const blobs = new Map([...new Set(blobIds(tree))].map((id) => [id, Buffer.from(contents.get(id) ?? EMPTY)]));
+  return { tree, blobs, items };
+}
+
+function safePath(written: string): string {
+  if (written.length > MAX_PATH_LENGTH) throw new UnreadableError('the archive has an entry whose path is too long');
+  if (/(^|[/\\])\.\.([/\\]|$)/.test(written))
+    throw new UnreadableError('the archive has an entry with ".." in its path');
+  return posix.join('.', written, '.');
+}
+
+function addParents(entries: Map<string, Entry>, path: string): void {
+  for (let [parent] = splitPath(path); parent !== '.' && !entries.has(parent); [parent] = splitPath(parent)) {
+    entries.set(parent, { kind: 'directory' });
+  }
+}

@@ -1,0 +1,66 @@
+import { inflateSync } from 'node:zlib';
+import { type UnpackedArchive, unpackGitArchive } from './archive/unpack.ts';
+import { objectId, treeOfCommit } from './git/object-id.ts';
+import type { HttpClient } from './http.ts';
+import { MEGABYTE } from './limits.ts';
+import type { Network } from './network.ts';
+
+const PACK_HEADER_BYTES = 12;
+const PACK_CHANNEL = 1;
+
+/**
+ * One commit of a public GitHub repository in one round trip, where git takes four.
+ *
+ * An archive can differ from its commit with no sign of it: `.gitattributes` can hide files, itself among them. So the
+ * commit is fetched beside it, and the archive counts only if it hashes to the commit's tree. Otherwise, and on any
+ * fault, this gives nothing, and git has to do the work.
+ */
+export async function fetchFromGitHub(
+  { hosts, limits }: Network,
+  http: HttpClient,
+  repository: string,
+  commit: string,
+): Promise<{ bytes: Buffer; unpacked: UnpackedArchive } | undefined> {
+  const name = /^https:\/\/github\.com\/([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/.exec(repository)?.[1];
+  const url = name && new URL(`https://codeload.github.com/${name}/tar.gz/${commit}`);
+  if (!url || hosts.evadesMirror(new URL(repository), url)) return undefined;
+
+  const download = async () => {
+    const { body: bytes } = await http.get(url, { attempts: 2, maxBytes: limits.replyBytes });
+    return { bytes, unpacked: await unpackGitArchive(bytes, limits) };
+  };
+  try {
+    const [archive, expected] = await Promise.all([download(), fetchTreeId(http, repository, commit)]);
+    return expected && archive.unpacked.treeId === expected ? archive : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Asks for the commit object alone, by version 2 of git's protocol. */
+async function fetchTreeId(http: HttpClient, repository: string, commit: string): Promise<string | undefined> {
+  const packet = (line: string) => `${(line.length + 5).toString(16).padStart(4, '0')}${line}\n`;
+  const wishes = [`want ${commit}`, 'deepen 1', 'filter tree:0', 'no-progress', 'done'];
+  const { body } = await http.post(
+    new URL(repository.replace(/\/?$/, '/git-upload-pack')),
+    `${packet('command=fetch')}0001${wishes.map(packet).join('')}0000`,
+    { 'content-type': 'application/x-git-upload-pack-request', 'git-protocol': 'version=2' },
+  );
+  const objects = packOf(body).subarray(PACK_HEADER_BYTES);
+  // An object's header ends with the first byte whose top bit is clear.
+  const object = inflateSync(objects.subarray(objects.findIndex((byte) => byte < 0x80) + 1), {
+    maxOutputLength: MEGABYTE,
+  });
+  return objectId('commit', object) === commit ? treeOfCommit(object) : undefined;
+}
+
+/** Each packet starts with its length in four hexadecimal digits. A length under 4 is a bare marker. */
+function packOf(reply: Buffer): Buffer {
+  const pieces: Buffer[] = [];
+  for (let at = 0; at < reply.length; ) {
+    const length = Math.max(4, Number.parseInt(reply.toString('latin1', at, at + 4), 16));
+    if (length > 4 && reply[at + 4] === PACK_CHANNEL) pieces.push(reply.subarray(at + 5, at + length));
+    at += length;
+  }
+  return Buffer.concat(pieces);
+}

@@ -1,0 +1,27 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Environment } from './network.ts';
+
+/** The login for a host in the user's `.netrc`, which is all that Terraform sends to a download location. */
+export async function netrcLogin(
+  env: Environment,
+  host: string,
+): Promise<{ login: string; password: string } | undefined> {
+  const file = env.NETRC || (env.HOME && join(env.HOME, '.netrc'));
+  const text = file ? await readFile(file, 'utf8').catch(() => '') : '';
+  const words = text
+    .replace(/^\s*#.*$/gm, '')
+    .split(/\s+/)
+    .filter(Boolean);
+
+  // A `default` entry is left out: it would go to any host that a configuration names.
+  const fields = new Map<string, string>();
+  let machine: string | undefined;
+  for (let word = words.shift(); word !== undefined; word = words.shift()) {
+    const value = word === 'default' ? undefined : words.shift();
+    if (word === 'machine' || word === 'default') machine = value;
+    else if (machine === host && value && !fields.has(word)) fields.set(word, value);
+  }
+  const login = fields.get('login');
+  return login ? { login, password: fields.get('password') ?? '' } : undefined;
+}
