@@ -1,1 +1,59 @@
 #!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { problemOf } from '../render/problem.ts';
+import { printable, Screen } from '../render/terminal/screen.ts';
+import { Refusal } from '../resolver/errors.ts';
+import { addCheck } from './commands/check.ts';
+import { addPlan } from './commands/plan.ts';
+import { addReleases } from './commands/releases.ts';
+import { addResolve } from './commands/resolve.ts';
+import { addServe } from './commands/serve.ts';
+import { addSnapshot } from './commands/snapshot.ts';
+import { addWhy } from './commands/why.ts';
+import { EXIT_CODES, hasColour } from './output.ts';
+
+const COMMANDS = [addResolve, addWhy, addPlan, addReleases, addCheck, addSnapshot, addServe];
+const EPILOGUE = `
+Start in a Terraform root module:
+  tfresolve why google 8.0.0
+  tfresolve plan google 7
+
+Exit status: 0 yes, 1 no (blocked, or init would fail), 2 could not tell (bad input, or something unreadable).`;
+
+const program = new Command('tfresolve')
+  .description(manifest.description)
+  .version(manifest.version)
+  .addHelpText('after', EPILOGUE)
+  .enablePositionalOptions()
+  .exitOverride();
+for (const add of COMMANDS) add(program);
+let wantsJson = false;
+program.hook('preAction', (_, command) => {
+  wantsJson = command.opts().format === 'json';
+});
+
+// A reader such as `head` may leave before the answer ends.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_CODES.unknown;
+  if (!(error instanceof CommanderError)) report(error as Error);
+}
+
+function report(error: Error): void {
+  const isBug = error instanceof TypeError || error instanceof RangeError;
+  const diagnostics =
+    error instanceof Refusal && error.diagnostics.length > 0
+      ? error.diagnostics
+      : [{ severity: 'error', code: 'error', message: error.message } as const];
+  const screen = new Screen({ colour: hasColour(process.stderr) });
+  screen.diagnostics(printable(diagnostics));
+  process.stderr.write(isBug ? `${error.stack}\n` : screen.toString());
+  if (wantsJson && error instanceof Refusal)
+    process.stdout.write(`${JSON.stringify(problemOf(error), undefined, 2)}\n`);
+}

@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
+import type { Revision } from './code-host.ts';
 import { Refusal } from './errors.ts';
+import { LIMITS } from './limits.ts';
 
 export interface Listing {
   readonly files: readonly string[];
@@ -13,6 +15,8 @@ export interface Files {
   read(path: string): string | undefined;
   /** The path with symbolic links resolved, so that a file that two modules share is edited once. */
   realPath(path: string): string;
+  /** Where the files come from, for links to them. */
+  readonly revision?: Revision | undefined;
 }
 
 /** `directory` and `name` are normalised already. */
@@ -27,7 +31,7 @@ export function normalisePath(path: string): string | undefined {
 }
 
 export function requireRelativePath(path: string): string {
-  const normal = path.length > 4096 || /\p{Cc}/u.test(path) ? undefined : normalisePath(path);
+  const normal = path.length > 1024 || /\p{Cc}/u.test(path) ? undefined : normalisePath(path);
   if (normal !== undefined) return normal;
   throw new Refusal(
     'bad-request',
@@ -36,6 +40,9 @@ export function requireRelativePath(path: string): string {
 }
 
 export function filesInMemory(texts: Readonly<Record<string, string>>): Files {
+  const entries = Object.entries(texts);
+  if (entries.length > LIMITS.files)
+    throw new Refusal('too-large', `The input has ${entries.length} files, and the limit is ${LIMITS.files}.`);
   const contents = new Map<string, string>();
   const listings = new Map([['.', { files: [] as string[], directories: [] as string[] }]]);
   const listingOf = (directory: string) => {
@@ -47,7 +54,7 @@ export function filesInMemory(texts: Readonly<Record<string, string>>): Files {
     }
     return listing;
   };
-  for (const [written, text] of Object.entries(texts)) {
+  for (const [written, text] of entries) {
     const path = requireRelativePath(written);
     if (contents.has(path)) throw new Refusal('bad-request', `"${path}" is given twice, once as "${written}"`);
     contents.set(path, text);
@@ -58,9 +65,5 @@ export function filesInMemory(texts: Readonly<Record<string, string>>): Files {
 
 /** `files` with some texts replaced. */
 export function withTexts(files: Files, texts: ReadonlyMap<string, string>): Files {
-  return {
-    list: (directory) => files.list(directory),
-    read: (path) => texts.get(files.realPath(path)) ?? files.read(path),
-    realPath: (path) => files.realPath(path),
-  };
+  return { ...files, read: (path) => texts.get(files.realPath(path)) ?? files.read(path) };
 }

@@ -12,9 +12,13 @@ export function isGlob(text: string): boolean {
   return /[*?[]/.test(text);
 }
 
+export function escapeGlob(path: string): string {
+  return path.replace(/[*?[]/g, '[$&]');
+}
+
 function matchesName(pattern: string, name: string): boolean {
   if (!isGlob(pattern)) return pattern === name;
-  return matchesSequence(pattern.match(/\[[^\][]+\]|\\?./gsu) ?? [], [...name], '*', matchesCharacter);
+  return matchesSequence(pattern.match(/\[[^\]]+\]|\\?./gsu) ?? [], [...name], '*', matchesCharacter);
 }
 
 function matchesCharacter(token: string, character: string): boolean {

@@ -1,5 +1,7 @@
 /** Bounds on one analysis, far above real use. docs/configuration.md lists them. */
 export const LIMITS = {
+  /** Files in one input. */
+  files: 50_000,
   /** Calls in a tree, counting a module each time that it is called. */
   modules: 50_000,
   /** Calls within calls. */

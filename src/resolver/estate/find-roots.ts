@@ -5,6 +5,7 @@ import { Refusal } from '../errors.ts';
 import { type Files, normalisePath, pathIn, requireRelativePath } from '../files.ts';
 import { isGlob, matchesGlob } from '../glob.ts';
 import type { Graph } from '../tree/graph.ts';
+import { instancesFrom } from '../tree/instances.ts';
 import { readCall } from '../tree/read-call.ts';
 
 /** Each directory with configuration files, and the directories that it calls. */
@@ -15,7 +16,7 @@ export async function findRoots(graph: Graph, patterns: readonly string[]): Prom
   const excluded = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => `${pattern.slice(1)}/**`);
   const included = patterns.filter((pattern) => !pattern.startsWith('!')).map(requireRelativePath);
   const isExcluded = (directory: string) => excluded.some((pattern) => matchesGlob(pattern, directory));
-  const globs = included.length === 0 ? ['**'] : included.filter(isGlob);
+  const globs = included.length === 0 ? ['**'] : included.filter((path) => isGlob(path));
   const found = globs.length === 0 ? [] : rootsAmong(await readLocalCalls(graph, isExcluded));
   const roots = new Set([
     ...included.filter((path) => !isGlob(path)),
@@ -39,6 +40,20 @@ export async function readLocalCalls(
     if (callees) calls.set(directory, callees);
   }
   return calls;
+}
+
+/** The directories that exist and that local calls lead to from `start`, or from any directory under it. */
+export async function directoriesReached(graph: Graph, start: string, withSubdirectories: boolean): Promise<string[]> {
+  const reached = new Set(withSubdirectories ? walk(graph.files, start, [], () => false) : [start]);
+  for (const directory of reached) {
+    const root = directory === start ? await graph.loadRoot(start) : undefined;
+    // Only the root itself has test files, and variables that can be part of a source.
+    const inTree = root
+      ? instancesFrom({ key: '', node: root }, { eachNodeOnce: true }).flatMap(({ node }) => node?.directory ?? [])
+      : [];
+    for (const callee of [...inTree, ...((await localCallees(graph, directory)) ?? [])]) reached.add(callee);
+  }
+  return [...reached].filter((directory) => graph.files.list(directory));
 }
 
 async function localCallees(graph: Graph, directory: string): Promise<string[] | undefined> {

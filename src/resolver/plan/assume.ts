@@ -7,6 +7,7 @@ import { ANY, contains } from '../../versions/version-set.ts';
 import { parseArgument, versionArgument } from '../arguments.ts';
 import type { Catalog, Lookup, PackageReference } from '../catalog.ts';
 import { Refusal } from '../errors.ts';
+import { splitModuleVersion } from '../module-input.ts';
 import type { World } from '../world.ts';
 import { commonestPrefix, versionTags } from './tags.ts';
 import { nextRelease } from './upstream.ts';
@@ -79,7 +80,7 @@ function found<T>(lookup: Lookup<T>, subject: string): T {
 }
 
 async function readAssumption(world: World, written: string, ref: string): Promise<Assumption> {
-  const [, module = written, number] = /^(.+)@(v?\d[\w.]*)$/.exec(written) ?? [];
+  const { module, version: number } = splitModuleVersion(written);
   const parse = (text: string) => parseArgument(() => parseModuleSource(text, world.tool.name));
   const base = await nextOf(world, parse(module), module, number === undefined ? undefined : versionArgument(number));
   // A pull request from a fork is named by a whole git source.

@@ -37,9 +37,13 @@ export class Keep {
   }
 }
 
+/** A bare word is a call's name. It must not also freeze a directory that happens to share it. */
+export function namesFiles(entry: string): boolean {
+  return /[/*?]|\.(tf|tofu|json|hcl)$/.test(entry);
+}
+
 function namesFile(entry: string, path: string): boolean {
-  // A bare word is a call's name. It must not also freeze a directory that happens to share it.
-  return /[/*?]|\.(tf|tofu|json|hcl)$/.test(entry) && matchesGlob(`${entry}/**`, path);
+  return namesFiles(entry) && matchesGlob(`${entry}/**`, path);
 }
 
 function namesCall(entry: string, key: string): boolean {

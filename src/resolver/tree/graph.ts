@@ -188,6 +188,7 @@ export class Graph {
     const { files } = this;
     return {
       package: opened,
+      revision: opened ?? files.revision,
       directory,
       module,
       constants: new Constants(module, inputs, this.world.rules),

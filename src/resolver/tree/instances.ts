@@ -44,7 +44,7 @@ export function placeIn(
   { file, line }: { file: string; line: number },
 ): { file: string; line: number; url?: string } {
   const path = node.pathOf(file);
-  const url = fileUrl(node.package, path, line);
+  const url = fileUrl(node.revision, path, line);
   return url ? { file: path, line, url } : { file: path, line };
 }
 

@@ -4,12 +4,14 @@ import type { ModuleSource } from '../../config/module-source.ts';
 import type { Constraint } from '../../versions/constraint.ts';
 import type { VersionSet } from '../../versions/version-set.ts';
 import type { Package } from '../catalog.ts';
+import type { Revision } from '../code-host.ts';
 import type { Release } from '../world.ts';
 
 /** A module directory, of the user's or in a package. Calls to the same one share a node, so nodes form a graph. */
 export interface ModuleNode {
   /** Absent for the user's own files. */
   readonly package?: Package | undefined;
+  readonly revision: Revision | undefined;
   readonly directory: string;
   readonly module: Module;
   readonly constants: Constants;

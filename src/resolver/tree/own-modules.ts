@@ -9,6 +9,8 @@ import { type Files, pathIn } from '../files.ts';
 import { LIMITS } from '../limits.ts';
 import type { World } from '../world.ts';
 
+const BROKEN_LINK: FileFacts = { faults: [{ line: 1, message: 'this is a link to a file that does not exist' }] };
+
 /** Parses the user's files, each distinct text once, however many roots and patched versions an analysis reads. */
 export class OwnModules {
   readonly #parsed = { native: new Map<string, FileFacts>(), json: new Map<string, FileFacts>() };
@@ -30,7 +32,8 @@ export class OwnModules {
     if (!names) return undefined;
     const facts: Record<string, FileFacts> = {};
     for (const name of visibleTo(this.world.tool.name, names)) {
-      facts[name] = this.#parse(name, files.read(pathIn(directory, name)) ?? '');
+      const text = files.read(pathIn(directory, name));
+      facts[name] = text === undefined ? BROKEN_LINK : this.#parse(name, text);
       const pause = this.world.pace.pause();
       if (pause) await pause;
     }

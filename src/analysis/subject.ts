@@ -1,0 +1,58 @@
+import type { CatalogOptions } from '../catalog/crawler.ts';
+import { parseRemoteSource, redactSource } from '../config/module-source.ts';
+import type { Input } from '../contract/input.ts';
+import { parseArgument } from '../resolver/arguments.ts';
+import { Refusal } from '../resolver/errors.ts';
+import { type Files, filesInMemory, requireRelativePath } from '../resolver/files.ts';
+import { filesCalling } from '../resolver/module-input.ts';
+import type { Scope } from '../resolver/plan/plan.ts';
+import type { World } from '../resolver/world.ts';
+import type { Sources } from './sources.ts';
+
+/** What is analysed: the user's files, and which roots in them. */
+export interface Subject {
+  readonly files: Files;
+  readonly scope: Scope;
+}
+
+/** A workspace is looked up before an analysis starts. The CLI passes a directory as a ready subject. */
+export type DirectInput = Exclude<Input, { workspace: string }> | { readonly subject: Subject };
+
+export async function openSubject(
+  input: DirectInput,
+  world: World,
+  sources: Sources,
+  options: CatalogOptions,
+): Promise<Subject> {
+  if ('subject' in input) return input.subject;
+  if ('files' in input) return { files: filesInMemory(input.files), scope: scopeOf(input) };
+  if ('module' in input) return { files: filesCalling(input.module, input.version, world.tool.name), scope: '.' };
+  if ('text' in input) return { files: filesInMemory({ 'main.tf': input.text }), scope: '.' };
+  return openRepository(input, world, sources, options);
+}
+
+function scopeOf({ path, paths }: { path?: string | undefined; paths?: string[] | undefined }): Scope {
+  if (path !== undefined && paths) throw new Refusal('bad-request', 'Give "path" or "paths", not both.');
+  return paths ?? requireRelativePath(path ?? '.');
+}
+
+async function openRepository(
+  input: Extract<Input, { git: string }>,
+  world: World,
+  sources: Sources,
+  options: CatalogOptions,
+): Promise<Subject> {
+  const name = redactSource(input.git);
+  const source = parseArgument(() =>
+    parseRemoteSource(input.git.startsWith('git::') ? input.git : `git::${input.git}`),
+  );
+  if (source.kind !== 'git') throw new Refusal('bad-request', `"${name}" is not the URL of a remote git repository.`);
+  const scope = scopeOf(input.paths || source.subdir === '.' ? input : { path: input.path ?? source.subdir });
+  const lookup = world.noteAge(name, await sources.readRepository(source.url, input.ref ?? source.ref, options));
+  if (lookup.status !== 'found')
+    throw new Refusal(
+      lookup.status === 'missing' ? 'not-found' : 'unavailable',
+      `Could not read ${name}: ${lookup.reason}`,
+    );
+  return { files: { ...filesInMemory(lookup.value.files), revision: lookup.value }, scope };
+}

@@ -1,0 +1,46 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { checkText } from '../../render/terminal/check.ts';
+import { checkVerdict } from '../../render/wording.ts';
+import { openInput } from '../input.ts';
+import type { RootFilter } from '../local-input.ts';
+import {
+  type InputFlags,
+  type OutputFlags,
+  type SourceFlags,
+  withInputOptions,
+  withOutputOptions,
+  withRootOptions,
+  withSourceOptions,
+} from '../options.ts';
+import { answer } from '../output.ts';
+import { withEngine } from '../session.ts';
+
+type Flags = InputFlags & SourceFlags & RootFilter & OutputFlags & { readonly require?: Record<string, string> };
+
+export function addCheck(program: Command): void {
+  const command = program
+    .command('check')
+    .description('for CI: fail if a root has a conflict, a lock file outside its range, or an unmet requirement')
+    .option(
+      '--require <requirement>',
+      "a provider and a constraint that it must meet, such as 'google >= 7' (repeatable)",
+      collectRequirement,
+    );
+  withOutputOptions(withSourceOptions(withRootOptions(withInputOptions(command)))).action(async (flags: Flags) => {
+    const { input } = await openInput(flags, undefined, flags);
+    const reply = await withEngine(flags, (engine, context) =>
+      engine.check({ ...context, input, require: flags.require }),
+    );
+    await answer(reply, checkVerdict(reply), flags, { text: (options) => checkText(reply, options) });
+  });
+}
+
+function collectRequirement(value: string, previous: Readonly<Record<string, string>> = {}): Record<string, string> {
+  const [, provider, constraint] = /^\s*([^\s<>=!~]+)(?:\s+|(?=[<>=!~]))(\S.*)$/.exec(value) ?? [];
+  if (!provider || !constraint)
+    throw new InvalidArgumentError("Write a provider and a constraint, such as 'google >= 7'.");
+  return {
+    ...previous,
+    [provider]: Object.hasOwn(previous, provider) ? `${previous[provider]}, ${constraint}` : constraint,
+  };
+}

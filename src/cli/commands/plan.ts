@@ -1,0 +1,107 @@
+import { posix } from 'node:path';
+import { type Command, Option } from 'commander';
+import type { PlanOptions } from '../../contract/plan.ts';
+import { planText } from '../../render/terminal/plan.ts';
+import { planVerdict } from '../../render/wording.ts';
+import { Refusal } from '../../resolver/errors.ts';
+import { GENERATED_CODE } from '../../resolver/estate/generated.ts';
+import { namesFiles } from '../../resolver/plan/keep.ts';
+import type { Planned } from '../../resolver/plan/plan.ts';
+import type { DiskFiles } from '../disk.ts';
+import { openInput } from '../input.ts';
+import type { RootFilter } from '../local-input.ts';
+import {
+  collect,
+  collectPair,
+  type InputFlags,
+  type OutputFlags,
+  type SourceFlags,
+  withInputOptions,
+  withOutputOptions,
+  withRootOptions,
+  withSourceOptions,
+} from '../options.ts';
+import { answer } from '../output.ts';
+import { withEngine } from '../session.ts';
+import { writeFiles } from '../write-files.ts';
+
+type Flags = InputFlags &
+  SourceFlags &
+  RootFilter &
+  OutputFlags<'patch'> &
+  Omit<PlanOptions, 'targets'> & { readonly all?: boolean; readonly write?: boolean; readonly force?: boolean };
+
+const EXAMPLES = `
+Examples:
+  tfresolve plan google 7 --write
+  tfresolve plan google '>= 7.20, < 8' kubernetes 3 --keep legacy_db
+  tfresolve plan --all google 7 --exclude test`;
+
+export function addPlan(program: Command): void {
+  const command = program
+    .command('plan')
+    .description('find the fewest module upgrades that reach a provider version, as a patch')
+    .usage('[options] <provider> <target> [<provider> <target>...] [-]')
+    .argument(
+      '<targets...>',
+      'pairs of a provider and a constraint, "latest", or a bare major such as 7; then "-" to read standard input',
+    )
+    .optionsGroup('Plan:')
+    .addOption(
+      new Option('--strategy <name>', 'the fewest edits, or the newest releases that fit')
+        .choices(['minimal', 'latest'])
+        .default('minimal'),
+    )
+    .option('--allow-downgrades', 'also consider older module releases')
+    .option('--keep <call-or-glob>', 'do not edit this call, or these files (repeatable)', collect)
+    .addOption(
+      new Option('--assume <module=git-ref>', "treat a branch or commit as the module's next release (repeatable)")
+        .argParser(collectPair)
+        .conflicts('write'),
+    )
+    .option('--write', 'make the edits: in all files, or in none')
+    .option('--force', 'with --write: also edit generated code')
+    .addHelpText('after', EXAMPLES);
+  withRootOptions(withInputOptions(command)).option('--all', 'one plan for every root under the directory');
+  withOutputOptions(withSourceOptions(command), ['patch']).action(run);
+}
+
+async function run(words: readonly string[], flags: Flags): Promise<void> {
+  const dash = words.at(-1) === '-' ? '-' : undefined;
+  const targets = pairUp(dash ? words.slice(0, -1) : words);
+  const { input, disk } = await openInput(flags, dash, flags.all || flags.include || flags.exclude ? flags : undefined);
+  if (flags.write && !disk)
+    throw new Refusal('bad-request', '--write edits a directory, and this input is not one. Use --format patch.');
+  const { strategy, allowDowngrades, assume } = flags;
+  // The user's globs start where they stand, and the engine's at the input's top.
+  const keep = flags.keep?.map((entry) => (namesFiles(entry) ? `${posix.join(disk?.base ?? '.', entry)}/` : entry));
+  const planned = await withEngine(flags, (engine, context) =>
+    engine.planWithTexts({ ...context, input, targets, strategy, allowDowngrades, keep, assume }),
+  );
+  const written = flags.write && disk ? write(disk.files, planned, flags) : undefined;
+  const reply = planned.plan;
+  await answer(reply, planVerdict(reply), flags, {
+    text: (options) => planText(reply, { ...options, written, canWrite: disk !== undefined }),
+    patch: () => reply.patch,
+  });
+}
+
+function pairUp(words: readonly string[]): Record<string, string> {
+  if (words.length === 0 || words.length % 2 === 1)
+    throw new Refusal(
+      'bad-request',
+      'Give a target for each provider, and quote a constraint: tfresolve plan google ">= 7.20"',
+    );
+  const pairs = words.flatMap((word, index) => (index % 2 === 0 ? [[word, words[index + 1] ?? ''] as const] : []));
+  if (new Map(pairs).size < pairs.length)
+    throw new Refusal('bad-request', 'A provider is named twice. Join its constraints with a comma.');
+  return Object.fromEntries(pairs);
+}
+
+function write(files: DiskFiles, { plan, texts }: Planned, { force }: Flags): string[] {
+  const generated = plan.diagnostics.find(({ code }) => code === GENERATED_CODE);
+  if (generated && !force)
+    throw new Refusal('bad-request', `Nothing was written. ${generated.message} Add --force to edit it all the same.`);
+  writeFiles(files, texts);
+  return [...texts.keys()];
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { compatibilityText } from '../../render/terminal/compatibility.ts';
+import { compatibilityVerdict } from '../../render/wording.ts';
+import { type OutputFlags, type SourceFlags, withOutputOptions, withSourceOptions } from '../options.ts';
+import { answer } from '../output.ts';
+import { withEngine } from '../session.ts';
+
+type Flags = SourceFlags & OutputFlags & { readonly within?: string };
+
+export function addReleases(program: Command): void {
+  const command = program
+    .command('releases')
+    .description(
+      "list a module's releases with the provider range that each declares, and the one that its tree allows",
+    )
+    .argument('<module>', 'a registry source, with //subdirectory for a submodule')
+    .argument('[provider]', "the default is the module's system, such as google")
+    .argument('[version]', 'mark the releases that allow this version, bare major, or "latest"')
+    .option('--within <constraint>', 'only the releases inside this module constraint')
+    .addHelpText(
+      'after',
+      "\nExample:\n  tfresolve releases terraform-google-modules/network/google google 7 --within '~> 11.0'",
+    );
+  withOutputOptions(withSourceOptions(command)).action(
+    async (module: string, provider: string | undefined, version: string | undefined, flags: Flags) => {
+      const reply = await withEngine(flags, (engine, context) =>
+        engine.compatibility({ ...context, module, provider, version, within: flags.within }),
+      );
+      await answer(reply, compatibilityVerdict(reply), flags, { text: (options) => compatibilityText(reply, options) });
+    },
+  );
+}

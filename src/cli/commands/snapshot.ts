@@ -1,0 +1,40 @@
+import { writeFile } from 'node:fs/promises';
+import type { Command } from 'commander';
+import { printable, Screen } from '../../render/terminal/screen.ts';
+import { Refusal } from '../../resolver/errors.ts';
+import { openInput } from '../input.ts';
+import type { RootFilter } from '../local-input.ts';
+import { type InputFlags, type SourceFlags, withInputOptions, withRootOptions, withSourceOptions } from '../options.ts';
+import { EXIT_CODES, hasColour } from '../output.ts';
+import { withSources } from '../session.ts';
+
+type Flags = InputFlags & SourceFlags & RootFilter & { readonly output?: string; readonly allowDowngrades?: boolean };
+
+export function addSnapshot(program: Command): void {
+  const command = program
+    .command('snapshot')
+    .description(
+      'export the registry facts that resolve, why, plan and check need for these roots, for use with --snapshot',
+    )
+    .option('-o, --output <file>', 'write to this file instead of standard output')
+    .option('--allow-downgrades', 'also record older module releases');
+  withSourceOptions(withRootOptions(withInputOptions(command)), { snapshots: false }).action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { takeSnapshot } = await import('../../analysis/take-snapshot.ts');
+  const { input } = await openInput(flags, undefined, flags);
+  const { text, complete, diagnostics } = await withSources(flags, (sources, context) =>
+    takeSnapshot(sources, { ...context, input }, flags.allowDowngrades ?? false),
+  );
+  if (flags.output === undefined) process.stdout.write(text);
+  else {
+    await writeFile(flags.output, text).catch((error) => {
+      throw new Refusal('bad-request', `Cannot write ${flags.output} (${error.code}).`);
+    });
+  }
+  const screen = new Screen({ colour: hasColour(process.stderr) });
+  screen.diagnostics(printable(diagnostics));
+  if (diagnostics.length > 0) process.stderr.write(screen.toString());
+  process.exitCode = EXIT_CODES[complete ? 'yes' : 'unknown'];
+}

@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import { explainText } from '../../render/terminal/explain.ts';
+import { explainVerdict } from '../../render/wording.ts';
+import { openInput } from '../input.ts';
+import {
+  type InputFlags,
+  type OutputFlags,
+  type SourceFlags,
+  withInputOptions,
+  withOutputOptions,
+  withSourceOptions,
+} from '../options.ts';
+import { answer } from '../output.ts';
+import { withEngine } from '../session.ts';
+
+type Flags = InputFlags & SourceFlags & OutputFlags & { readonly fixes?: boolean };
+
+export function addWhy(program: Command): void {
+  const command = program
+    .command('why')
+    .description('name every constraint that excludes a provider version, with its call chain and its fix')
+    .argument('<provider>', 'google, hashicorp/google, or a full address')
+    .argument('[version]', 'an exact version, or "latest"', 'latest')
+    .argument('[-]', 'read pasted text from standard input')
+    .addHelpText(
+      'after',
+      '\nExamples:\n  tfresolve why google 8.0.0\n  terraform providers | tfresolve why google 8.0.0 -',
+    );
+  withOutputOptions(withSourceOptions(withInputOptions(command)))
+    .option('--fixes', 'search newer releases for fixes (the default, except for JSON)')
+    .option('--no-fixes', 'only name the blockers, which is quicker')
+    .action(run);
+}
+
+async function run(provider: string, second: string, third: string | undefined, flags: Flags): Promise<void> {
+  const [version, dash] = second === '-' && third === undefined ? ['latest', second] : [second, third];
+  const { input } = await openInput(flags, dash);
+  const includeFixes = flags.fixes ?? flags.format !== 'json';
+  const reply = await withEngine(flags, (engine, context) =>
+    engine.explain({ ...context, input, provider, version, includeFixes }),
+  );
+  await answer(reply, explainVerdict(reply), flags, { text: (options) => explainText(reply, options) });
+}

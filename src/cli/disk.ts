@@ -1,0 +1,73 @@
+import { type Dirent, existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { dirname, join, parse, relative, resolve, sep } from 'node:path';
+import { type DecodedText, decodeText } from '../config/encoding.ts';
+import { Refusal } from '../resolver/errors.ts';
+import type { Files, Listing } from '../resolver/files.ts';
+
+export function toPosix(path: string): string {
+  return path.split(sep).join('/') || '.';
+}
+
+/** Nothing if the path does not exist. Any other fault is the user's to mend, so it is named. */
+function ifPresent<T>(path: string, read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR' || code === 'ELOOP') return undefined;
+    throw new Refusal('bad-request', `Cannot read ${path} (${code}).`);
+  }
+}
+
+function remembering<T>(compute: (path: string) => T): (path: string) => T {
+  const known = new Map<string, T>();
+  return (path) => {
+    if (!known.has(path)) known.set(path, compute(path));
+    return known.get(path) as T;
+  };
+}
+
+/** Files on disk, each read once and only when an analysis asks for it. */
+export interface DiskFiles extends Files {
+  readonly top: string;
+  /** The text with the encoding that it was saved in. */
+  decoded(path: string): DecodedText | undefined;
+}
+
+export function filesOnDisk(top: string): DiskFiles {
+  const decoded = remembering((path) => ifPresent(path, () => decodeText(readFileSync(join(top, path)))));
+  return {
+    top,
+    decoded,
+    read: (path) => decoded(path)?.text,
+    list: remembering((directory) => ifPresent(directory, () => listDirectory(join(top, directory)))),
+    realPath: remembering((path) => {
+      const real = toPosix(
+        relative(top, ifPresent(path, () => realpathSync.native(join(top, path))) ?? join(top, path)),
+      );
+      return real === '..' || real.startsWith('../') ? path : real;
+    }),
+  };
+}
+
+/** A link to a directory is in neither list, so that a search for roots cannot go round in circles. */
+function listDirectory(directory: string): Listing {
+  const entries = readdirSync(directory, { withFileTypes: true });
+  const isLinkToFile = (entry: Dirent) =>
+    entry.isSymbolicLink() && (ifPresent(entry.name, () => statSync(join(directory, entry.name)).isFile()) ?? true);
+  return {
+    files: entries.filter((entry) => entry.isFile() || isLinkToFile(entry)).map(({ name }) => name),
+    directories: entries.filter((entry) => entry.isDirectory()).map(({ name }) => name),
+  };
+}
+
+export function realDirectory(path: string): string {
+  const real = ifPresent(path, () => realpathSync.native(resolve(path)));
+  if (!real || !statSync(real).isDirectory()) throw new Refusal('bad-request', `${path} is not a directory.`);
+  return real;
+}
+
+export function enclosingWorkTree(directory: string): string | undefined {
+  if (existsSync(join(directory, '.git'))) return directory;
+  return directory === parse(directory).root ? undefined : enclosingWorkTree(dirname(directory));
+}

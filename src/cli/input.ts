@@ -1,0 +1,46 @@
+import { buffer } from 'node:stream/consumers';
+import type { DirectInput } from '../analysis/subject.ts';
+import { decodeText } from '../config/encoding.ts';
+import { Refusal } from '../resolver/errors.ts';
+import { splitModuleVersion } from '../resolver/module-input.ts';
+import type { DiskFiles } from './disk.ts';
+import { openDirectory, patternsUnder, type RootFilter } from './local-input.ts';
+import type { InputFlags, SourceFlags } from './options.ts';
+
+export interface OpenedInput {
+  readonly input: DirectInput;
+  /** Present if the input is a directory, which `base` then names from the top. */
+  readonly disk?: { readonly files: DiskFiles; readonly base: string };
+}
+
+/** `dash` is a command's last argument, which may ask for standard input. With `filter`, the input has several roots. */
+export async function openInput(
+  flags: InputFlags & SourceFlags,
+  dash?: string,
+  filter?: RootFilter,
+): Promise<OpenedInput> {
+  if (dash !== undefined && dash !== '-')
+    throw new Refusal(
+      'bad-request',
+      `Unexpected argument "${dash}". Name a directory with -C, or read standard input with "-".`,
+    );
+  if (flags.ref !== undefined && flags.git === undefined) throw new Refusal('bad-request', '--ref goes with --git.');
+  if (dash) {
+    if (flags.directory ?? flags.git ?? flags.module)
+      throw new Refusal('bad-request', 'Give one input: "-" cannot go with -C, --git or --module.');
+    return { input: { text: decodeText(await buffer(process.stdin)).text } };
+  }
+  if (flags.module !== undefined) return { input: splitModuleVersion(flags.module) };
+  const directory = flags.directory ?? '.';
+  if (flags.git !== undefined) {
+    return {
+      input: {
+        git: flags.git,
+        ref: flags.ref,
+        ...(filter ? { paths: patternsUnder(directory, filter) } : { path: flags.directory }),
+      },
+    };
+  }
+  const { files, scope, base } = await openDirectory(directory, flags.tool, filter);
+  return { input: { subject: { files, scope } }, disk: { files, base } };
+}

@@ -1,0 +1,60 @@
+import { dirname, join, parse, relative, sep } from 'node:path';
+import { Timekeeper } from '../analysis/pace.ts';
+import { isModuleFile } from '../config/file-names.ts';
+import type { ToolName } from '../config/tool.ts';
+import type { Catalog } from '../resolver/catalog.ts';
+import { directoriesReached } from '../resolver/estate/find-roots.ts';
+import { escapeGlob } from '../resolver/glob.ts';
+import type { Scope } from '../resolver/plan/plan.ts';
+import { Graph } from '../resolver/tree/graph.ts';
+import { World } from '../resolver/world.ts';
+import { type DiskFiles, enclosingWorkTree, filesOnDisk, realDirectory, toPosix } from './disk.ts';
+
+export interface RootFilter {
+  readonly include?: readonly string[] | undefined;
+  readonly exclude?: readonly string[] | undefined;
+}
+
+const offline = async () => ({ status: 'unreadable', reason: 'offline' }) as const;
+const NO_CATALOG: Catalog = {
+  moduleReleases: offline,
+  releaseDates: offline,
+  providerVersions: offline,
+  gitTags: offline,
+  openPackage: offline,
+  readDirectory: offline,
+};
+
+/** A directory as an input: one root, or with `filter`, the roots under it. */
+export async function openDirectory(
+  path: string,
+  tool: ToolName,
+  filter?: RootFilter,
+): Promise<{ files: DiskFiles; scope: Scope; base: string }> {
+  const directory = realDirectory(path);
+  const files = filesOnDisk(await findTop(directory, tool, filter !== undefined));
+  const base = toPosix(relative(files.top, directory));
+  const isModule = files.list(base)?.files.some(isModuleFile) ?? false;
+  return { files, base, scope: filter ? patternsUnder(base, filter, isModule) : base };
+}
+
+/** Patterns for the roots under `base`. A directory that is asked about by name counts even if another calls it. */
+export function patternsUnder(base: string, { include = [], exclude = [] }: RootFilter, withBase = false): string[] {
+  const under = (glob: string) => `${escapeGlob(base)}/${glob}`;
+  const included =
+    include.length > 0
+      ? include.map((glob) => under(`${glob}/**`))
+      : [under('**'), ...(withBase ? [escapeGlob(base)] : [])];
+  return [...included, ...exclude.map((glob) => `!${under(glob)}`)];
+}
+
+/** The enclosing git work tree, or higher if a local call leads there. Without one, as high as the calls lead. */
+async function findTop(directory: string, tool: ToolName, withSubdirectories: boolean): Promise<string> {
+  const { root } = parse(directory);
+  const graph = new Graph(new World(NO_CATALOG, { name: tool }, new Timekeeper(undefined)), filesOnDisk(root));
+  let top = enclosingWorkTree(directory) ?? directory;
+  for (const reached of await directoriesReached(graph, toPosix(relative(root, directory)), withSubdirectories)) {
+    while (relative(top, join(root, reached)).split(sep)[0] === '..') top = dirname(top);
+  }
+  return top;
+}

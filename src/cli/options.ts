@@ -1,0 +1,70 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { ToolName } from '../config/tool.ts';
+
+export interface SourceFlags {
+  readonly tool: ToolName;
+  readonly toolVersion?: string;
+  readonly refresh?: boolean;
+  readonly snapshot?: string;
+}
+
+export interface InputFlags {
+  readonly directory?: string;
+  readonly module?: string;
+  readonly git?: string;
+  readonly ref?: string;
+}
+
+export interface OutputFlags<Format extends string = never> {
+  readonly json?: boolean;
+  readonly format: Format | 'text' | 'json';
+}
+
+export function collect(value: string, previous: readonly string[] = []): string[] {
+  return [...previous, value];
+}
+
+/** For options of the form `KEY=VALUE`, which may be repeated. */
+export function collectPair(value: string, previous: Readonly<Record<string, string>> = {}): Record<string, string> {
+  const [, key, rest] = /^([^=]+)=(.+)$/.exec(value) ?? [];
+  if (!key || !rest) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return { ...previous, [key]: rest };
+}
+
+export function withInputOptions(command: Command): Command {
+  return command
+    .optionsGroup('Input (the current directory, unless one is named):')
+    .option('-C, --directory <dir>', 'a directory; with --git, one inside the repository')
+    .addOption(
+      new Option('--module <source>', 'one module, as SOURCE or SOURCE@VERSION').conflicts(['directory', 'git']),
+    )
+    .option('--git <url>', 'a git repository')
+    .option('--ref <ref>', 'with --git: a tag, branch or commit');
+}
+
+export function withRootOptions(command: Command): Command {
+  return command
+    .optionsGroup('Several roots:')
+    .option('--include <glob>', 'only the roots that match (repeatable)', collect)
+    .option('--exclude <glob>', 'leave these directories out (repeatable)', collect);
+}
+
+export function withSourceOptions(command: Command, { snapshots = true } = {}): Command {
+  command
+    .optionsGroup('Rules and data:')
+    .addOption(new Option('--tool <name>', 'whose rules apply').choices(['terraform', 'opentofu']).default('terraform'))
+    .option('--tool-version <version>', 'check this version against every required_version')
+    .option('--refresh', 'fetch cached version lists again');
+  return snapshots
+    ? command.addOption(new Option('--snapshot <file>', 'answer from a snapshot, with no network').conflicts('refresh'))
+    : command;
+}
+
+export function withOutputOptions(command: Command, formats: readonly string[] = []): Command {
+  return command
+    .optionsGroup('Output:')
+    .addOption(
+      new Option('--format <format>', 'how to print the answer').choices(['text', 'json', ...formats]).default('text'),
+    )
+    .addOption(new Option('--json', "print the API's reply; short for --format json").implies({ format: 'json' }));
+}

@@ -1,0 +1,73 @@
+import { providerType, shortAddress } from '../config/address.ts';
+import { TOOLS, type ToolName } from '../config/tool.ts';
+import type { Explanation } from '../contract/explain.ts';
+import type { Plan } from '../contract/plan.ts';
+import { listed } from './wording.ts';
+
+export interface NextStep {
+  readonly text: string;
+  /** The arguments of a tfresolve command to try. */
+  readonly command?: readonly string[];
+}
+
+/** The shortest way to name a provider in a command. */
+export function providerWord(address: string): string {
+  const short = shortAddress(address);
+  return short.startsWith('hashicorp/') ? providerType(short) : short;
+}
+
+function majorOf(version: string): string {
+  return version.slice(0, version.indexOf('.'));
+}
+
+function withinReach(
+  address: string,
+  best: string | null | undefined,
+  selected: string | null | undefined,
+): NextStep | undefined {
+  if (!best) return undefined;
+  if (best === selected) return { text: `Until then, ${best} is the newest within reach, and you have it.` };
+  const target = selected && majorOf(selected) === majorOf(best) ? best : majorOf(best);
+  return { text: `${best} is within reach today:`, command: ['plan', providerWord(address), target] };
+}
+
+export function afterExplain(
+  { provider, version, blockers, companions, selected, locked, allowed, bestReachable }: Explanation,
+  tool: ToolName,
+): NextStep | undefined {
+  const all = [...blockers, ...companions];
+  if (version === null || all.length === 0) {
+    return allowed && locked && locked !== selected
+      ? { text: `run ${TOOLS[tool].command} init -upgrade to move the lock file to ${selected}.` }
+      : undefined;
+  }
+  const waiting = all.filter(({ fix }) => fix?.kind === 'none');
+  if (waiting.length === 0) {
+    const target = version.endsWith('.0.0') ? majorOf(version) : version;
+    return { text: 'find the fewest edits that work together:', command: ['plan', providerWord(provider), target] };
+  }
+  const packages = new Set(
+    waiting.flatMap(
+      ({ chain, fix }) => chain.find(({ key }) => key === fix?.module)?.source.replace(/(?<!:)\/\/.*|\?.*/, '') ?? [],
+    ),
+  );
+  const awaited = packages.size > 3 ? `new releases of ${packages.size} packages` : listed([...packages]);
+  const reach = withinReach(provider, bestReachable, selected);
+  return { ...reach, text: `${version} has to wait for ${awaited}. ${reach?.text ?? ''}`.trim() };
+}
+
+export function afterPlan(plan: Plan, tool: ToolName, { isWritten = false } = {}): NextStep | undefined {
+  const { command } = TOOLS[tool];
+  const run = `run ${command} init -upgrade and ${command} plan.`;
+  if (plan.patch !== '') return { text: isWritten ? run : `apply the patch, then ${run}` };
+  if (plan.status === 'refresh' && !plan.hypothetical) return { text: run };
+  if (plan.status !== 'blocked') return undefined;
+  const [reach] = Object.entries(plan.bestReachable).flatMap(
+    ([address, best]) =>
+      withinReach(address, best, plan.providers.find((each) => each.address === address)?.selected) ?? [],
+  );
+  const wait = plan.upstream.length > 0 ? 'wait for those releases, or ask for them.' : 'remove one of the obstacles.';
+  return plan.blockedBy.every(({ reason }) => reason === 'unpublished')
+    ? reach
+    : { ...reach, text: `${wait} ${reach?.text ?? ''}`.trim() };
+}

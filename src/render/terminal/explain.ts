@@ -1,0 +1,94 @@
+import { providerType } from '../../config/address.ts';
+import type { Explanation, Fix } from '../../contract/explain.ts';
+import { type Branch, type CapGroup, type Demand, groupByCap } from '../blocker-tree.ts';
+import { afterExplain } from '../next-steps.ts';
+import { count, explainContext, explainVerdict, listed } from '../wording.ts';
+import { printable, Screen, type TerminalOptions } from './screen.ts';
+
+const FIX_LABELS = {
+  constraint: ['fix:', 'green'],
+  upgrade: ['fix:', 'green'],
+  none: ['no fix yet:', 'red'],
+  unknown: ['fix unknown:', 'yellow'],
+} as const;
+const MOST_NAMES = 4;
+
+export function explainText(reply: Explanation, options: TerminalOptions): string {
+  const explanation = printable(reply);
+  const screen = new Screen(options);
+  const tree = new TreeRows(screen, providerType(explanation.provider));
+  screen.verdict(explainVerdict(explanation), explainContext(explanation));
+  for (const group of groupByCap(explanation))
+    screen.section(`${group.title} (${sizeOf(group, explanation.provider)})`, screen.table(tree.of(group.root)));
+  screen.diagnostics(explanation.diagnostics);
+  screen.next(afterExplain(explanation, options.tool));
+  return screen.toString();
+}
+
+function sizeOf({ blockers }: CapGroup, provider: string): string {
+  const main = blockers.filter((blocker) => blocker.provider === provider).length;
+  const beta = blockers.length - main;
+  return [
+    main > 0 && count(main, 'constraint'),
+    beta > 0 && `${main > 0 ? beta : count(beta, 'constraint')} on google-beta`,
+  ]
+    .filter(Boolean)
+    .join(', and ');
+}
+
+function abridged(items: readonly string[]): string {
+  return (
+    items.slice(0, MOST_NAMES).join(', ') + (items.length > MOST_NAMES ? ` and ${items.length - MOST_NAMES} more` : '')
+  );
+}
+
+class TreeRows {
+  constructor(
+    private readonly screen: Screen,
+    private readonly provider: string,
+  ) {}
+
+  of(root: Branch): string[][] {
+    return [
+      ...root.demands.flatMap((demand) => this.#demand(demand, 'root module ', '  ')),
+      ...root.branches.flatMap((branch) => this.#branch(branch, '', '')),
+    ];
+  }
+
+  /** `lead` starts the branch's own line, and `indent` those below it. */
+  #branch({ calls: [call], names, places, demands, branches, fix }: Branch, lead: string, indent: string): string[][] {
+    const { screen } = this;
+    const isRemote = !call?.source.startsWith('.');
+    const what = isRemote ? `  ${call?.source.replace(/\?.*/, '')} ${call?.version ?? ''}`.trimEnd() : '';
+    const shortPlaces = places.map((place, index) =>
+      index > 0 && place.replace(/:\d+$/, '') === places[0]?.replace(/:\d+$/, '') ? place.replace(/^.*:/, ':') : place,
+    );
+    const last = demands.length + branches.length - 1;
+    const guides = (index: number): readonly [lead: string, indent: string] =>
+      index === last ? [`${indent}└─ `, `${indent}   `] : [`${indent}├─ `, `${indent}│  `];
+    return [
+      [
+        `${lead}${screen.paint('bold', abridged(names.map((name) => `module.${name}`)))}${what}`,
+        screen.paint('dim', abridged(shortPlaces)),
+      ],
+      ...demands.flatMap((demand, index) => this.#demand(demand, ...guides(index))),
+      ...branches.flatMap((branch, index) => this.#branch(branch, ...guides(demands.length + index))),
+      ...this.#fix(fix, indent),
+    ];
+  }
+
+  #demand({ blocker, providers, place }: Demand, lead: string, indent: string): string[][] {
+    const subject = providers.join() === this.provider ? '' : `${listed(providers)} `;
+    const row = [
+      `${lead}requires ${subject}${this.screen.paint('yellow', `"${blocker.constraint}"`)}`,
+      this.screen.paint('dim', place),
+    ];
+    return [row, ...this.#fix(blocker.own ? blocker.fix : undefined, indent)];
+  }
+
+  #fix(fix: Fix | undefined, indent: string): string[][] {
+    if (!fix) return [];
+    const [label, paint] = FIX_LABELS[fix.kind];
+    return [[`${indent}${this.screen.paint(paint, label)} ${fix.message}`]];
+  }
+}

@@ -1,0 +1,52 @@
+import { shortAddress } from '../../config/address.ts';
+import type { ModuleCall, Provider } from '../../contract/common.ts';
+import type { Resolution } from '../../contract/resolve.ts';
+import { providerWord } from '../next-steps.ts';
+import { resolveVerdict } from '../wording.ts';
+import { printable, Screen, type TerminalOptions } from './screen.ts';
+
+export function resolveText(reply: Resolution, options: TerminalOptions): string {
+  const resolution = printable(reply);
+  const { providers, modules, diagnostics } = resolution;
+  const screen = new Screen(options);
+  const verdict = resolveVerdict(resolution);
+  screen.verdict(verdict);
+  screen.section('Providers', providers.length > 0 ? providerTable(screen, providers) : []);
+  screen.section(
+    'Remote modules',
+    screen.table(modules.filter(({ source }) => !source.startsWith('.')).map((module) => moduleRow(screen, module))),
+  );
+  screen.diagnostics(diagnostics);
+  const behind = providers.filter(({ selected, latest }) => latest !== null && selected !== latest);
+  const held =
+    behind.find(({ selected }) => selected === null) ??
+    behind.find(({ address }) => address.endsWith('/google')) ??
+    behind[0];
+  screen.next(
+    held && {
+      text: `see what holds ${shortAddress(held.address)} back:`,
+      command: ['why', providerWord(held.address), held.latest ?? 'latest'],
+    },
+  );
+  return screen.toString();
+}
+
+function providerTable(screen: Screen, providers: readonly Provider[]): string[] {
+  const hasLock = providers.some(({ locked }) => locked !== null);
+  const rows = providers.map(({ address, selected, locked, latest, range }) => [
+    shortAddress(address),
+    screen.paint(selected === null ? 'red' : selected === latest ? 'green' : 'yellow', selected ?? 'none'),
+    ...(hasLock ? [locked ?? '-'] : []),
+    latest ?? '-',
+    range === '>= 0.0.0' ? 'any' : range,
+  ]);
+  return screen.table([
+    screen.heading(['provider', 'selected', ...(hasLock ? ['locked'] : []), 'latest', 'allowed']),
+    ...rows,
+  ]);
+}
+
+function moduleRow(screen: Screen, { key, version, installed, source }: ModuleCall): string[] {
+  const state = installed && installed !== version ? screen.paint('yellow', ` (installed: ${installed})`) : '';
+  return [key, `${version ?? '-'}${state}`, screen.paint('dim', source)];
+}

@@ -1,0 +1,45 @@
+import type { Diagnostic } from '../contract/common.ts';
+import { exactly } from '../versions/version-set.ts';
+import { upgradeReasons } from './plan/installed.ts';
+import { withoutRepeats } from './plan/notes.ts';
+import { Planner } from './plan/planner.ts';
+import { Aim } from './plan/reach.ts';
+import { targetOf } from './plan/targets.ts';
+import { upstreamOf } from './plan/upstream.ts';
+import type { Graph } from './tree/graph.ts';
+import { type Root, troublesFrom } from './tree/root.ts';
+
+/** Reads all that any question about these roots could need, so that a snapshot can record it. Returns what it could not. */
+export async function survey(
+  graph: Graph,
+  roots: readonly Root[],
+  { withOlderReleases }: { withOlderReleases: boolean },
+): Promise<Diagnostic[]> {
+  const { choices } = new Planner(graph, roots);
+  const menus = await Promise.all(choices.map((choice) => choice.menu()));
+  const candidates = menus.flatMap((menu) => menu.candidates).filter(({ steps }) => steps > 0 || withOlderReleases);
+  await Promise.all(candidates.map((candidate) => candidate.read()));
+
+  const addresses = new Set(
+    [...roots.map((root) => root.summary), ...candidates.map((each) => each.demands())].flatMap(({ providers }) => [
+      ...providers.keys(),
+    ]),
+  );
+  const newest = await Promise.all(
+    [...addresses].map(async (address) => {
+      const lookup = await graph.world.provider(address);
+      return lookup.status === 'found'
+        ? lookup.value.versions.slice(-1).map((version) => [address, targetOf(exactly(version))] as const)
+        : [];
+    }),
+  );
+  // A blocked plan also looks at the newest release of each nested package with a cap.
+  await upstreamOf(graph, await Aim.at(graph.world, new Map(newest.flat())), choices);
+  await Promise.all(roots.map((root) => upgradeReasons(root, new Map())));
+
+  const unread = candidates.flatMap((candidate) => {
+    const instance = candidate.isUnreadable ? candidate.instance() : undefined;
+    return instance ? troublesFrom(instance) : [];
+  });
+  return withoutRepeats([...roots.flatMap((root) => root.troubles()), ...unread], ({ message }) => message);
+}
