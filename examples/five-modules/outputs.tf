@@ -1,0 +1,7 @@
+output "cluster" {
+  value = module.gke.name
+}
+
+output "database" {
+  value = module.db.instance_connection_name
+}

@@ -1,0 +1,12 @@
+terraform {
+  required_providers {
+    google = {
+      source  = "hashicorp/google"
+      version = "6.28.0"
+    }
+    google-beta = {
+      source  = "hashicorp/google-beta"
+      version = "6.28.0"
+    }
+  }
+}

@@ -1,0 +1,7 @@
+variable "cluster_id" {
+  type = string
+}
+
+variable "service_account" {
+  type = string
+}
