@@ -1,12 +1,26 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
+import type { Logger } from 'pino';
 import type { TSchema } from 'typebox';
 import type { Engine, Request } from '../analysis/engine.ts';
+import type { Crawler } from '../catalog/crawler.ts';
 import { Problem } from '../contract/common.ts';
 import type { Input, Settings } from '../contract/input.ts';
+import type { Environment } from '../remote/network.ts';
+import type { Store } from '../store/store.ts';
+import type { ServiceSettings } from './settings.ts';
 
 /** What the routes stand on. */
 export interface Services {
+  /** For a feature's own variables. Read them with `setting` while the service starts, so that a bad one stops it. */
+  readonly env: Environment;
+  readonly settings: ServiceSettings;
+  /** For work outside a request. Inside one, `request.log` adds the request's id. */
+  readonly log: Logger;
+  readonly store: Store;
+  readonly crawler: Crawler;
   readonly engine: Engine;
+  /** The address of a workspace's page, if the service has been told its own. */
+  workspaceUrl(id: string): string | undefined;
   /** Puts a saved workspace's input and settings in place of `{workspace}`. */
   expand<Body extends Settings & { input: Input }>(body: Body): Promise<Omit<Body, 'input'> & Request>;
 }

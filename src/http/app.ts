@@ -1,17 +1,23 @@
 import swagger from '@fastify/swagger';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Services } from './api.ts';
+import type { Routes, Services } from './api.ts';
 import { useProblems } from './problems.ts';
 import { analysisRoutes } from './routes/analyses.ts';
 import { operationRoutes } from './routes/operations.ts';
 
-const BODY_LIMIT = 32 * 2 ** 20;
-const ROUTES = [operationRoutes, analysisRoutes];
+const ROUTES: readonly Routes[] = [
+  // A route under /v1 needs a token and is rate-limited. Any other must hold no data, or guard itself.
+  operationRoutes,
+  analysisRoutes,
+];
 
-export async function buildApp(services: Services, logger?: FastifyBaseLogger): Promise<FastifyInstance> {
+const BODY_LIMIT = 32 * 2 ** 20;
+
+/** An app with no routes yet. */
+export function createApp(log: FastifyBaseLogger): FastifyInstance {
   const app = Fastify({
-    loggerInstance: logger,
+    loggerInstance: log,
     bodyLimit: BODY_LIMIT,
     // A request is taken as it was written, or refused: nothing is converted, and nothing dropped.
     ajv: { customOptions: { coerceTypes: false, removeAdditional: false } },
@@ -19,6 +25,10 @@ export async function buildApp(services: Services, logger?: FastifyBaseLogger): 
   // Replies are built from the schemas' own types, and the native serialiser is faster on unions.
   app.setSerializerCompiler(() => JSON.stringify);
   useProblems(app);
+  return app;
+}
+
+export async function addRoutes(app: FastifyInstance, services: Services): Promise<void> {
   await app.register(swagger, {
     openapi: {
       openapi: '3.1.0',
@@ -26,5 +36,4 @@ export async function buildApp(services: Services, logger?: FastifyBaseLogger): 
     },
   });
   for (const routes of ROUTES) await app.register(routes, { services });
-  return app;
 }

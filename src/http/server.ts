@@ -1,32 +1,50 @@
+import type { FastifyInstance } from 'fastify';
 import { pino } from 'pino';
 import { Engine } from '../analysis/engine.ts';
-import { openLive, setting, wholeNumber } from '../analysis/environment.ts';
-import { PUBLIC_HOSTS } from '../remote/hosts.ts';
+import { openLive } from '../analysis/environment.ts';
 import type { Environment } from '../remote/network.ts';
 import { Refusal } from '../resolver/errors.ts';
 import type { Services } from './api.ts';
-import { buildApp } from './app.ts';
+import { addRoutes, createApp } from './app.ts';
+import { readSettings } from './settings.ts';
 
-const TIME_LIMIT_MS = 120_000;
+/** The whole service, not yet listening. @throws {SettingError | StoreError} */
+export async function createService(env: Environment): Promise<FastifyInstance> {
+  const settings = readSettings(env);
+  const log = pino({ level: settings.logLevel });
+  const app = createApp(log);
+  const { store, crawler, close } = await openLive(env, { allowedHosts: settings.allowedHosts });
+  // These hooks run last to first, so whatever is added below stops before the store closes.
+  app.addHook('onClose', close);
 
-export async function createService(env: Environment) {
-  const allowedHosts =
-    setting(env, 'TFRESOLVE_ALLOWED_HOSTS', (text) => text.split(',').map((host) => host.trim())) ?? PUBLIC_HOSTS;
-  const live = await openLive(env, { allowedHosts });
-  const services: Services = {
-    engine: new Engine(live.crawler, TIME_LIMIT_MS),
-    async expand({ input, ...rest }) {
-      if ('workspace' in input) throw new Refusal('not-found', `There is no workspace "${input.workspace}".`);
-      return { ...rest, input };
-    },
-  };
-  const app = await buildApp(services, pino({ level: env.LOG_LEVEL ?? 'info' }));
-  app.addHook('onClose', () => live.close());
-  return app;
+  try {
+    const engine = new Engine(crawler, settings.timeLimitMs);
+    const workspaceUrl = (id: string) =>
+      settings.publicUrl && `${settings.publicUrl}/workspaces/${encodeURIComponent(id)}`;
+    const services: Services = {
+      env,
+      settings,
+      log,
+      store,
+      crawler,
+      engine,
+      workspaceUrl,
+      async expand({ input, ...rest }) {
+        if ('workspace' in input) throw new Refusal('not-found', `There is no workspace "${input.workspace}".`);
+        return { ...rest, input };
+      },
+    };
+    await addRoutes(app, services);
+    return app;
+  } catch (error) {
+    await app.close();
+    throw error;
+  }
 }
 
 export async function serve(env: Environment): Promise<void> {
+  const { host, port } = readSettings(env);
   const app = await createService(env);
-  await app.listen({ host: env.HOST ?? '127.0.0.1', port: setting(env, 'PORT', wholeNumber) ?? 8080 });
+  await app.listen({ host, port });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void app.close());
 }
