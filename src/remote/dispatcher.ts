@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
-import { type Dispatcher, EnvHttpProxyAgent } from 'undici';
+import type { Dispatcher } from 'undici';
+import request from 'undici/lib/api/api-request.js';
+import EnvHttpProxyAgent from 'undici/lib/dispatcher/env-http-proxy-agent.js';
 import { UnreadableError } from './errors.ts';
 import type { Environment, Network } from './network.ts';
 
@@ -11,7 +13,7 @@ const LOOPBACK = 'localhost,127.0.0.1,[::1]';
 export function createDispatcher({ env, limits, signal }: Network): Dispatcher {
   const noProxy = env.NO_PROXY || env.no_proxy || '';
   const ca = certificateAuthorities(env);
-  return new EnvHttpProxyAgent({
+  const agent = new EnvHttpProxyAgent({
     httpProxy: proxyUrl(env, 'HTTP_PROXY'),
     httpsProxy: proxyUrl(env, 'HTTPS_PROXY'),
     noProxy: noProxy === '*' ? noProxy : `${noProxy},${LOOPBACK}`,
@@ -19,6 +21,7 @@ export function createDispatcher({ env, limits, signal }: Network): Dispatcher {
     headersTimeout: limits.silenceMs,
     bodyTimeout: limits.silenceMs,
   });
+  return Object.assign(agent, { request });
 }
 
 function proxyUrl(env: Environment, name: string): string {

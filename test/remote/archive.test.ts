@@ -1,6 +1,8 @@
+import { deepEqual } from 'node:assert/strict';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import t from 'tap';
+import { readTar } from '../../src/remote/archive/tar.ts';
 import { unpackArchive, unpackGitArchive } from '../../src/remote/archive/unpack.ts';
 import { UnreadableError } from '../../src/remote/errors.ts';
 import { DEFAULT_LIMITS } from '../../src/remote/limits.ts';
@@ -9,6 +11,26 @@ import { packArchive } from '../support/registry-git.ts';
 const files = { 'top/main.tf': 'a'.repeat(600), [`top/${'é'.repeat(120)}/x.tf`]: 'b', 'top/__proto__/y.tf': '' };
 const tarball = gunzipSync(await packArchive({ ...files, 'top/link.tf': { symlink: 'main.tf' } }, 'tar.gz'));
 const zip = await packArchive(files, 'zip');
+
+t.test('what tar-stream packs is read back', async (t) => {
+  const name = fc.string({
+    unit: fc.constantFrom('a', 'é', ' ', '=', '\n', '0'),
+    minLength: 1,
+    maxLength: 120,
+    size: 'max',
+  });
+  const path = fc.array(name, { minLength: 1, maxLength: 4 }).map((names) => names.join('/'));
+  const file = fc.oneof(
+    fc.string({ maxLength: 1100, size: 'max' }),
+    fc.record({ symlink: path }, { noNullPrototype: true }),
+  );
+  const property = fc.asyncProperty(fc.dictionary(path, file), async (packed) => {
+    const members = await readTar(await packArchive(packed, 'tar.gz'), DEFAULT_LIMITS);
+    const read = members.map(({ path, kind, bytes }) => [path, kind === 'link' ? { symlink: `${bytes}` } : `${bytes}`]);
+    deepEqual(read, Object.entries(packed));
+  });
+  await t.resolves(fc.assert(property, { seed: 1 }));
+});
 
 const FORMS = {
   zip: [zip, (bytes) => unpackArchive(bytes, DEFAULT_LIMITS)],

@@ -5,6 +5,7 @@ import type { Limits } from '../limits.ts';
 import { paced } from '../pace.ts';
 import { blobIds, buildTree, type Entry, type PackageTree, splitPath } from '../package-tree.ts';
 import { type Member, tooManyEntries } from './member.ts';
+import { readTar } from './tar.ts';
 
 export interface UnpackedArchive {
   tree: PackageTree;
@@ -39,7 +40,7 @@ export async function unpackGitArchive(bytes: Buffer, limits: Limits): Promise<U
 async function readMembers(bytes: Buffer, limits: Limits): Promise<Member[]> {
   const magic = bytes.toString('hex', 0, 2);
   if (magic !== '1f8b' && magic !== '504b') throw new UnreadableError('the download is not a zip or tar.gz archive');
-  const read = magic === '1f8b' ? (await import('./tar.ts')).readTar : (await import('./zip.ts')).readZip;
+  const read = magic === '1f8b' ? readTar : (await import('./zip.ts')).readZip;
   return read(bytes, limits).catch((error) => {
     throw error instanceof UnreadableError ? error : new UnreadableError('the archive is damaged');
   });
