@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
-import type { Dispatcher } from 'undici';
-import request from 'undici/lib/api/api-request.js';
+import methods from 'undici/lib/api/index.js';
+import Dispatcher from 'undici/lib/dispatcher/dispatcher.js';
 import EnvHttpProxyAgent from 'undici/lib/dispatcher/env-http-proxy-agent.js';
 import { UnreadableError } from './errors.ts';
 import type { Environment, Network } from './network.ts';
+
+// As undici's own index does.
+Object.assign(Dispatcher.prototype, methods);
 
 /** Terraform never sends these through a proxy. */
 const LOOPBACK = 'localhost,127.0.0.1,[::1]';
@@ -13,7 +16,7 @@ const LOOPBACK = 'localhost,127.0.0.1,[::1]';
 export function createDispatcher({ env, limits, signal }: Network): Dispatcher {
   const noProxy = env.NO_PROXY || env.no_proxy || '';
   const ca = certificateAuthorities(env);
-  const agent = new EnvHttpProxyAgent({
+  return new EnvHttpProxyAgent({
     httpProxy: proxyUrl(env, 'HTTP_PROXY'),
     httpsProxy: proxyUrl(env, 'HTTPS_PROXY'),
     noProxy: noProxy === '*' ? noProxy : `${noProxy},${LOOPBACK}`,
@@ -21,7 +24,6 @@ export function createDispatcher({ env, limits, signal }: Network): Dispatcher {
     headersTimeout: limits.silenceMs,
     bodyTimeout: limits.silenceMs,
   });
-  return Object.assign(agent, { request });
 }
 
 function proxyUrl(env: Environment, name: string): string {
