@@ -1,12 +1,13 @@
 import type { FastifyPluginAsyncTypebox } from '@fastify/type-provider-typebox';
 import type { Logger } from 'pino';
 import type { TSchema } from 'typebox';
-import type { Engine, Request } from '../analysis/engine.ts';
+import type { Engine } from '../analysis/engine.ts';
 import type { Crawler } from '../catalog/crawler.ts';
 import { Problem } from '../contract/common.ts';
 import type { Input, Settings } from '../contract/input.ts';
 import type { Environment } from '../remote/network.ts';
 import type { Store } from '../store/store.ts';
+import type { Expanded, Workspaces } from '../workspaces/workspaces.ts';
 import type { ServiceSettings } from './settings.ts';
 
 /** What the routes stand on. */
@@ -19,10 +20,11 @@ export interface Services {
   readonly store: Store;
   readonly crawler: Crawler;
   readonly engine: Engine;
+  readonly workspaces: Workspaces;
   /** The address of a workspace's page, if the service has been told its own. */
   workspaceUrl(id: string): string | undefined;
   /** Puts a saved workspace's input and settings in place of `{workspace}`. */
-  expand<Body extends Settings & { input: Input }>(body: Body): Promise<Omit<Body, 'input'> & Request>;
+  expand<Body extends Settings & { input: Input }>(body: Body): Promise<Expanded<Body>>;
 }
 
 export type Routes = FastifyPluginAsyncTypebox<{ services: Services }>;

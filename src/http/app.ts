@@ -4,12 +4,16 @@ import manifest from '../../package.json' with { type: 'json' };
 import type { Routes, Services } from './api.ts';
 import { useProblems } from './problems.ts';
 import { analysisRoutes } from './routes/analyses.ts';
+import { fleetRoutes } from './routes/fleet.ts';
 import { operationRoutes } from './routes/operations.ts';
+import { workspaceRoutes } from './routes/workspaces.ts';
 
 const ROUTES: readonly Routes[] = [
   // A route under /v1 needs a token and is rate-limited. Any other must hold no data, or guard itself.
   operationRoutes,
   analysisRoutes,
+  workspaceRoutes,
+  fleetRoutes,
 ];
 
 const BODY_LIMIT = 32 * 2 ** 20;

@@ -3,7 +3,7 @@ import { pino } from 'pino';
 import { Engine } from '../analysis/engine.ts';
 import { openLive } from '../analysis/environment.ts';
 import type { Environment } from '../remote/network.ts';
-import { Refusal } from '../resolver/errors.ts';
+import { Workspaces } from '../workspaces/workspaces.ts';
 import type { Services } from './api.ts';
 import { addRoutes, createApp } from './app.ts';
 import { readSettings } from './settings.ts';
@@ -21,6 +21,7 @@ export async function createService(env: Environment): Promise<FastifyInstance> 
     const engine = new Engine(crawler, settings.timeLimitMs);
     const workspaceUrl = (id: string) =>
       settings.publicUrl && `${settings.publicUrl}/workspaces/${encodeURIComponent(id)}`;
+    const workspaces = new Workspaces(store, engine, crawler.http);
     const services: Services = {
       env,
       settings,
@@ -29,10 +30,8 @@ export async function createService(env: Environment): Promise<FastifyInstance> 
       crawler,
       engine,
       workspaceUrl,
-      async expand({ input, ...rest }) {
-        if ('workspace' in input) throw new Refusal('not-found', `There is no workspace "${input.workspace}".`);
-        return { ...rest, input };
-      },
+      workspaces,
+      expand: (body) => workspaces.expand(body),
     };
     await addRoutes(app, services);
     return app;

@@ -63,13 +63,18 @@ export class HttpClient {
     return this.#retrier.run(url.host, send, 1);
   }
 
+  /** Where a request for `url` would go. @throws {UnreadableError} if none would be sent. */
+  route(url: URL): URL {
+    if (!/^https?:$/.test(url.protocol)) throw new UnreadableError(`${url.protocol} URLs are not supported`);
+    return this.network.hosts.route(url);
+  }
+
   async close(): Promise<void> {
     await (await this.#dispatcher?.catch(() => undefined))?.destroy();
   }
 
   #prepare(url: URL, message: Message): () => Promise<HttpReply> {
-    if (!/^https?:$/.test(url.protocol)) throw new UnreadableError(`${url.protocol} URLs are not supported`);
-    const target = this.network.hosts.route(url);
+    const target = this.route(url);
     return async () => {
       this.#dispatcher ??= import('./dispatcher.ts').then(({ createDispatcher }) => createDispatcher(this.network));
       const dispatcher = await this.#dispatcher;

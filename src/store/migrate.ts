@@ -1,11 +1,15 @@
 import { type Kysely, sql } from 'kysely';
 import { createCache } from './migrations/0001-cache.ts';
+import { createWorkspaces } from './migrations/0002-workspaces.ts';
 import type { Schema } from './schema.ts';
 
 export type Dialect = 'sqlite' | 'postgres';
 
 /** A migration's number is its place here, from 1. Only ever append: released databases have run the others. */
-const MIGRATIONS: readonly ((db: Kysely<Schema>, dialect: Dialect) => Promise<void>)[] = [createCache];
+const MIGRATIONS: readonly ((db: Kysely<Schema>, dialect: Dialect) => Promise<void>)[] = [
+  createCache,
+  createWorkspaces,
+];
 
 /** Any number that no other user of the database takes for an advisory lock. */
 const MIGRATION_LOCK = 0x7466_7265;

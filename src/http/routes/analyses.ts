@@ -3,8 +3,9 @@ import { Check, CheckOptions } from '../../contract/check.ts';
 import { Compatibility, CompatibilityOptions } from '../../contract/compatibility.ts';
 import { ExplainOptions, Explanation } from '../../contract/explain.ts';
 import { Input, Settings } from '../../contract/input.ts';
-import { Plan, PlanOptions } from '../../contract/plan.ts';
+import { Plan, PlanOptions, Targets } from '../../contract/plan.ts';
 import { Resolution, ResolveOptions } from '../../contract/resolve.ts';
+import { withTargets } from '../../workspaces/workspaces.ts';
 import { type Routes, responses } from '../api.ts';
 
 /** Closed, because a misspelt `keep` or `toolVersion` that went unnoticed would turn a "no" into a "yes". */
@@ -53,11 +54,11 @@ export const analysisRoutes: Routes = async (app, { services: { engine, expand }
       schema: {
         operationId: 'plan',
         summary: 'The fewest module upgrades that reach the targets, as a patch',
-        body: analysisRequest(PlanOptions),
+        body: analysisRequest(Type.Object({ ...PlanOptions.properties, targets: Type.Optional(Targets) })),
         response: responses(Plan),
       },
     },
-    async ({ body }) => engine.plan(await expand(body)),
+    async ({ body }) => engine.plan(withTargets(await expand(body))),
   );
   app.post(
     '/v1/check',

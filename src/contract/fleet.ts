@@ -1,0 +1,46 @@
+import Type, { type Static } from 'typebox';
+import { Answer, Nullable, Text } from './common.ts';
+import { PlanStatus } from './plan.ts';
+import { WorkspaceId } from './workspace.ts';
+
+export const FleetOptions = Type.Object({
+  provider: Text('"google", "hashicorp/google" or a full address'),
+  version: Text('A version, a constraint, a bare major number such as "8", or "latest"'),
+});
+export type FleetOptions = Static<typeof FleetOptions>;
+
+const FleetMember = Type.Object({
+  id: WorkspaceId,
+  status: PlanStatus,
+  edits: Type.Integer({ description: 'How many blocks its plan edits' }),
+  usesProvider: Nullable(Type.Boolean(), 'Null if unknown. One that does not use the provider is satisfied'),
+  bestReachable: Type.Optional(Nullable(Type.String(), 'If blocked: the newest version that some plan reaches')),
+  problem: Type.Optional(Text('If incomplete: why')),
+});
+export type FleetMember = Static<typeof FleetMember>;
+
+const ModuleRelease = {
+  source: Text('The registry address or URL of the package, without subdirectory or ref'),
+  version: Nullable(Type.String(), 'The release or git ref in use'),
+};
+
+const FleetBlocker = Type.Object({
+  ...ModuleRelease,
+  count: Type.Integer({ description: 'How many workspaces it holds back' }),
+  workspaces: Type.Array(WorkspaceId, { description: 'Those that must move off this release to take the version' }),
+  blocked: Type.Array(WorkspaceId, { description: 'Those of them for which no other release will do' }),
+  caps: Type.Array(Type.Object({ ...ModuleRelease, constraint: Type.String() }), {
+    description: 'The constraints in its tree that exclude the version, each with the release that states it',
+  }),
+});
+export type FleetBlocker = Static<typeof FleetBlocker>;
+
+export const Fleet = Type.Object({
+  provider: Type.String(),
+  version: Text('What was asked about, as a constraint'),
+  counts: Type.Record(PlanStatus, Type.Integer()),
+  workspaces: Type.Array(FleetMember, { description: 'By id' }),
+  blockers: Type.Array(FleetBlocker, { description: 'The module releases that workspaces call, worst first' }),
+  ...Answer.properties,
+});
+export type Fleet = Static<typeof Fleet>;

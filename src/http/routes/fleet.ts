@@ -1,0 +1,17 @@
+import { Fleet, FleetOptions } from '../../contract/fleet.ts';
+import { type Routes, responses } from '../api.ts';
+
+export const fleetRoutes: Routes = async (app, { services: { workspaces } }) => {
+  app.get(
+    '/v1/fleet',
+    {
+      schema: {
+        operationId: 'fleet',
+        summary: 'Which workspaces can take a provider version, and the module releases that hold the rest back',
+        querystring: FleetOptions,
+        response: responses(Fleet),
+      },
+    },
+    ({ query }) => workspaces.fleet(query),
+  );
+};

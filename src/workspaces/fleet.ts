@@ -1,0 +1,92 @@
+import type { Engine } from '../analysis/engine.ts';
+import type { Answer, Diagnostic } from '../contract/common.ts';
+import type { Fleet, FleetMember, FleetOptions } from '../contract/fleet.ts';
+import { Refusal } from '../resolver/errors.ts';
+import { plan } from '../resolver/plan/plan.ts';
+import { Aim } from '../resolver/plan/reach.ts';
+import { readTargets, withCompanions } from '../resolver/plan/targets.ts';
+import { eachConcurrently } from './each.ts';
+import { type Holdup, holdupsOf, Ranking } from './holdups.ts';
+import { loadValidRoots } from './roots.ts';
+import type { SavedWorkspace } from './saved.ts';
+import { checkTargets } from './target-check.ts';
+
+const CONCURRENCY = 8;
+
+interface Assessment extends Answer {
+  readonly member: FleetMember;
+  readonly holdups: readonly Holdup[];
+}
+
+/** Plans every workspace for one target. Of each plan it keeps a line, so memory grows with their number alone. */
+export async function surveyFleet(
+  engine: Engine,
+  workspaces: AsyncGenerator<SavedWorkspace>,
+  { provider, version }: FleetOptions,
+): Promise<Fleet> {
+  const targets = { [provider]: version };
+  const asked = await checkTargets(engine, { targets });
+  const members: FleetMember[] = [];
+  const counts = { satisfied: 0, refresh: 0, edit: 0, blocked: 0, incomplete: 0 };
+  const ranking = new Ranking();
+  const partlyRead: string[] = [];
+  const stale: string[] = [];
+  await eachConcurrently(workspaces, CONCURRENCY, async (workspace) => {
+    const { member, holdups, complete, diagnostics } = await assess(engine, workspace, targets);
+    members.push(member);
+    counts[member.status]++;
+    ranking.add(member.id, holdups);
+    if (!complete) partlyRead.push(member.id);
+    if (diagnostics.some(({ code }) => code === 'stale')) stale.push(member.id);
+  });
+  const [address = provider, constraint = version] = Object.entries(asked.targets).flat();
+  return {
+    provider: address,
+    version: constraint,
+    counts,
+    workspaces: members.sort((a, b) => (a.id < b.id ? -1 : 1)),
+    blockers: ranking.worstFirst(),
+    complete: partlyRead.length === 0,
+    diagnostics: [
+      ...warnAbout(partlyRead, 'unreadable', 'Not everything could be read for'),
+      ...warnAbout(stale, 'stale', 'A source could not be reached, so stale data answers for'),
+    ],
+  };
+}
+
+async function assess(engine: Engine, { id, request }: SavedWorkspace, targets: Record<string, string>) {
+  try {
+    return await engine.analyse(request, async (graph, scope): Promise<Assessment> => {
+      const [roots, read] = await Promise.all([loadValidRoots(graph, scope), readTargets(graph.world, targets)]);
+      // The latest strategy also moves calls that hold nothing back.
+      const { plan: planned } = await plan(graph, scope, { ...request, targets, strategy: 'minimal' });
+      const { status, changes, complete, diagnostics } = planned;
+      const bound = withCompanions(read.targets);
+      const isUsed = roots.some((root) => [...bound.keys()].some((address) => root.published.has(address)));
+      const member: FleetMember = {
+        id,
+        status,
+        edits: changes.length,
+        usesProvider: isUsed || (complete ? false : null),
+        ...(status === 'blocked' && { bestReachable: Object.values(planned.bestReachable)[0] ?? null }),
+        ...(status === 'incomplete' && { problem: firstProblem(diagnostics) }),
+      };
+      const aim = await Aim.at(graph.world, bound);
+      return { member, holdups: holdupsOf(planned, roots, aim, graph.world.tool.name), complete, diagnostics: [] };
+    });
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const member: FleetMember = { id, status: 'incomplete', edits: 0, usesProvider: null, problem: error.message };
+    return { member, holdups: [], complete: false, diagnostics: [] };
+  }
+}
+
+function firstProblem(diagnostics: readonly Diagnostic[]): string {
+  return (diagnostics.find(({ code }) => code === 'unreadable') ?? diagnostics[0])?.message ?? 'It could not be read.';
+}
+
+function warnAbout(ids: string[], code: string, opening: string): Diagnostic[] {
+  if (ids.length === 0) return [];
+  const names = ids.sort().slice(0, 3).join(', ') + (ids.length > 3 ? ` and ${ids.length - 3} more` : '');
+  return [{ severity: 'warning', code, message: `${opening} ${names}.` }];
+}

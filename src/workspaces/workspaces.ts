@@ -1,0 +1,156 @@
+import { randomUUID } from 'node:crypto';
+import type { Engine, Request } from '../analysis/engine.ts';
+import type { Fleet, FleetOptions } from '../contract/fleet.ts';
+import type { Input, Settings } from '../contract/input.ts';
+import type { PlanOptions } from '../contract/plan.ts';
+import {
+  type SavedSettings,
+  WORKSPACE_ID,
+  type Workspace,
+  type WorkspaceDefinition,
+  type WorkspaceList,
+} from '../contract/workspace.ts';
+import type { HttpClient } from '../remote/http.ts';
+import { Refusal } from '../resolver/errors.ts';
+import { deletePresets, readPreset, writePreset } from '../store/preset-table.ts';
+import type { WorkspaceRow } from '../store/schema.ts';
+import type { Store } from '../store/store.ts';
+import {
+  deleteWorkspace,
+  inTransaction,
+  listWorkspaces,
+  readWorkspace,
+  whileCurrent,
+  writeWorkspace,
+} from '../store/workspace-table.ts';
+import { surveyFleet } from './fleet.ts';
+import { loadValidRoots } from './roots.ts';
+import { fromRow, type SavedWorkspace, show, showOutline, toRow } from './saved.ts';
+import { checkTargets } from './target-check.ts';
+import { acceptWebhook } from './webhook.ts';
+
+const PAGE_SIZE = 100;
+
+export type Expanded<Body> = Omit<Body, 'input'> & Request & SavedSettings;
+
+/** Saved configurations. Every method that takes an id throws a `Refusal` if there is no such workspace. */
+export class Workspaces {
+  constructor(
+    private readonly store: Store,
+    private readonly engine: Engine,
+    private readonly http: HttpClient,
+  ) {}
+
+  /** Creates or replaces. @throws {Refusal} for what is known to be wrong, and never for an outage. */
+  async put(id: string, definition: WorkspaceDefinition): Promise<Workspace> {
+    const { webhook: _, refresh, ...request } = definition;
+    const saved = { id: validId(id), revision: randomUUID(), request, webhook: acceptWebhook(definition, this.http) };
+    await Promise.all(
+      [
+        checkTargets(this.engine, request),
+        this.engine.analyse({ ...request, refresh }, async (graph, scope) => {
+          await loadValidRoots(graph, scope);
+          return { complete: true, diagnostics: [] };
+        }),
+      ].map((check) =>
+        check.catch((error) => {
+          if (
+            !(error instanceof Refusal && (error.kind === 'unavailable' || error.diagnostics[0]?.code === 'time-limit'))
+          )
+            throw error;
+        }),
+      ),
+    );
+    const row = toRow(saved, Date.now());
+    return inTransaction(this.store, async (tables) => {
+      const created_at = await writeWorkspace(tables, row);
+      await deletePresets(tables, id);
+      return show({ ...row, created_at });
+    });
+  }
+
+  async get(id: string): Promise<Workspace> {
+    return show(await this.#row(id));
+  }
+
+  /** With its secrets, for an analysis. */
+  async open(id: string): Promise<SavedWorkspace> {
+    return fromRow(await this.#row(id));
+  }
+
+  async delete(id: string): Promise<void> {
+    if (!WORKSPACE_ID.test(id) || !(await deleteWorkspace(this.store, id))) throw unknownWorkspace(id);
+  }
+
+  async list({ after, limit = PAGE_SIZE }: { after?: string; limit?: number } = {}): Promise<WorkspaceList> {
+    const rows = await listWorkspaces(this.store, after ? validId(after) : '', limit + 1);
+    const workspaces = rows.slice(0, limit).map(showOutline);
+    return { workspaces, next: rows.length > limit ? (workspaces.at(-1)?.id ?? null) : null };
+  }
+
+  /** Puts a workspace's input and settings in place of `{workspace}`. The request's own settings win. */
+  async expand<Body extends Settings & { input: Input }>({ input, ...own }: Body): Promise<Expanded<Body>> {
+    if (!('workspace' in input)) return { ...own, input };
+    const { request } = await this.open(input.workspace);
+    const given = Object.entries(own).filter(([, value]) => value !== undefined);
+    return { ...own, ...request, ...Object.fromEntries(given) };
+  }
+
+  fleet(options: FleetOptions): Promise<Fleet> {
+    return surveyFleet(this.engine, this.#all(), options);
+  }
+
+  /** Keeps a Renovate preset for an outage, unless the workspace has been replaced since it was opened. */
+  async keepPreset(workspace: SavedWorkspace, mode: string, preset: object): Promise<void> {
+    const row = { workspace_id: workspace.id, mode, stored_at: Date.now(), preset: JSON.stringify(preset) };
+    await whileCurrent(this.store, workspace, (tables) => writePreset(tables, row));
+  }
+
+  async lastPreset<Preset>(
+    { id }: SavedWorkspace,
+    mode: string,
+  ): Promise<{ preset: Preset; storedAt: Date } | undefined> {
+    const row = await readPreset(this.store, id, mode);
+    return row && { preset: JSON.parse(row.preset), storedAt: new Date(row.stored_at) };
+  }
+
+  async #row(id: string): Promise<WorkspaceRow> {
+    const row = WORKSPACE_ID.test(id) ? await readWorkspace(this.store, id) : undefined;
+    if (!row) throw unknownWorkspace(id);
+    return row;
+  }
+
+  /** An input can be megabytes, so each is read only when its turn comes. */
+  async *#all(): AsyncGenerator<SavedWorkspace> {
+    for (let after: string | undefined = ''; after !== undefined; ) {
+      const page = await listWorkspaces(this.store, after, PAGE_SIZE);
+      for (const { id } of page) {
+        const row = await readWorkspace(this.store, id);
+        if (row) yield fromRow(row);
+      }
+      after = page.at(-1)?.id;
+    }
+  }
+}
+
+/** For a plan, whose targets may come from the request or from its workspace. @throws {Refusal} */
+export function withTargets<Body extends SavedSettings>(request: Body): Body & PlanOptions {
+  if (request.targets) return { ...request, targets: request.targets };
+  throw new Refusal('bad-request', 'Give "targets", such as {"google": "7"}, or name a workspace that has them.');
+}
+
+function validId(id: string): string {
+  if (WORKSPACE_ID.test(id)) return id;
+  throw new Refusal(
+    'bad-request',
+    `${quoted(id)} is not a workspace id: use up to 64 letters, digits, ".", "_" and "-", and start with a letter or digit.`,
+  );
+}
+
+function unknownWorkspace(id: string): Refusal {
+  return new Refusal('not-found', `There is no workspace ${quoted(id)}.`);
+}
+
+function quoted(id: string): string {
+  return JSON.stringify(id.slice(0, 100));
+}
