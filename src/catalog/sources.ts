@@ -43,7 +43,7 @@ export class Sources {
         [...blobs.values()].reduce((sum, { length }) => sum + length, 1),
       ),
   });
-  readonly #writing = new Set<Promise<unknown>>();
+  readonly #writing = new Map<string, Promise<unknown>>();
   readonly #unpackOnce = merged<Blobs>();
   readonly #fetchTogether = batched((repository, ids: string[]) => this.#fetch(repository, ids));
   readonly #readTogether = batched(async (source, ids: string[]) =>
@@ -84,7 +84,7 @@ export class Sources {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled(this.#writing);
+    await Promise.allSettled(this.#writing.values());
     if (this.#eviction) await this.#evict();
   }
 
@@ -123,7 +123,7 @@ export class Sources {
   }
 
   async #unpack(source: string): Promise<Blobs> {
-    await Promise.allSettled(this.#writing);
+    await this.#writing.get(source);
     const bytes = await readFile(await this.files.use(source));
     const unpack = source.endsWith(GIT_ARCHIVE) ? unpackGitArchive : unpackArchive;
     const { blobs } = await unpack(bytes, this.network.limits);
@@ -133,8 +133,8 @@ export class Sources {
 
   #create<T>(source: string, write: (path: string) => Promise<T>): Promise<T> {
     this.network.signal.throwIfAborted();
-    const writing = this.files.create(source, write).finally(() => this.#writing.delete(writing));
-    this.#writing.add(writing);
+    const writing = this.files.create(source, write).finally(() => this.#writing.delete(source));
+    this.#writing.set(source, writing);
     this.#eviction ??= setTimeout(() => this.#evict(), EVICTION_DELAY_MS).unref();
     return writing;
   }

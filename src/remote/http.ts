@@ -15,7 +15,7 @@ export interface HttpReply {
   url: URL;
 }
 
-export interface GetOptions {
+interface GetOptions {
   /** `authorization` is dropped at a redirect to another origin. */
   headers?: Record<string, string>;
   maxBytes?: number;

@@ -10,7 +10,7 @@ import { type GitTransport, ObjectRefusedError } from './transport.ts';
 import { linkIds, listEntries, readTrees } from './trees.ts';
 import { isCommitId } from './url.ts';
 
-export interface FetchedCommit {
+interface FetchedCommit {
   commit: string;
   tree: PackageTree;
 }

@@ -1,7 +1,7 @@
 import type { Network } from '../network.ts';
 import { runGit } from './process.ts';
 
-export interface GitObject {
+interface GitObject {
   id: string;
   bytes: Buffer;
 }

@@ -104,7 +104,7 @@ function describeFailure(stderr: string, url: URL): UnreadableError {
   ) {
     return new UnreadableError(`cannot open ${name}: it does not exist, or git has no credentials for it`);
   }
-  if (/connect|reset|timed out|too slow|empty reply|RPC failed|EOF|hung up|transfer closed|expected/i.test(output)) {
+  if (/unable to access|RPC failed|connect|reset|timed out|EOF|hung up|expected/i.test(output)) {
     return new TransientError(`git's connection to ${url.host} failed`);
   }
   return new UnreadableError(`git cannot read ${name}; "git ls-remote" with that URL may show why`);

@@ -5,7 +5,7 @@ import { MODES, type TreeItem } from './object-id.ts';
 import { readObjects } from './objects.ts';
 
 /** Tree objects by id. Releases share most of theirs, so each is read once. */
-export type Trees = ReadonlyMap<string, readonly TreeItem[]>;
+type Trees = ReadonlyMap<string, readonly TreeItem[]>;
 
 const ID_BYTES = 20;
 const MAX_DEPTH = 64;
