@@ -2,7 +2,7 @@ import { providerType, shortAddress } from '../config/address.ts';
 import { TOOLS, type ToolName } from '../config/tool.ts';
 import type { Explanation } from '../contract/explain.ts';
 import type { Plan } from '../contract/plan.ts';
-import { listed } from './wording.ts';
+import { listed, packageOf } from './wording.ts';
 
 export interface NextStep {
   readonly text: string;
@@ -46,11 +46,8 @@ export function afterExplain(
     const target = version.endsWith('.0.0') ? majorOf(version) : version;
     return { text: 'find the fewest edits that work together:', command: ['plan', providerWord(provider), target] };
   }
-  const packages = new Set(
-    waiting.flatMap(
-      ({ chain, fix }) => chain.find(({ key }) => key === fix?.module)?.source.replace(/(?<!:)\/\/.*|\?.*/, '') ?? [],
-    ),
-  );
+  const sources = waiting.flatMap(({ chain, fix }) => chain.find(({ key }) => key === fix?.module)?.source ?? []);
+  const packages = new Set(sources.map(packageOf));
   const awaited = packages.size > 3 ? `new releases of ${packages.size} packages` : listed([...packages]);
   const reach = withinReach(provider, bestReachable, selected);
   return { ...reach, text: `${version} has to wait for ${awaited}. ${reach?.text ?? ''}`.trim() };

@@ -30,6 +30,11 @@ export function moduleLabel(key: string): string {
   return key === '' ? 'root module' : `module.${key}`;
 }
 
+/** A module source without its subdirectory and query. */
+export function packageOf(source: string): string {
+  return source.replace(/(?<!:)\/\/.*|\?.*/s, '');
+}
+
 const isError = ({ severity }: Diagnostic) => severity === 'error';
 
 export function resolveVerdict({ modules, providers, complete, diagnostics }: Resolution): Verdict {

@@ -16,6 +16,11 @@ function siteOf(repository: string | undefined) {
   return routes && { ...routes, home: `https://${host}/${path}` };
 }
 
+/** Long enough to be unique in the largest repositories, and short enough for a terminal. */
+function short(commit: string): string {
+  return commit.slice(0, 12);
+}
+
 function encodePath(path: string): string {
   if (/^[\w./-]*$/.test(path)) return path;
   return [...Buffer.from(path)]
@@ -32,12 +37,13 @@ export function fileUrl(revision: Revision | undefined, path: string, line?: num
   if (!sites.has(revision)) sites.set(revision, siteOf(revision.repository));
   const site = sites.get(revision);
   return (
-    site && `${site.home}/${site.file}/${revision.commit}/${encodePath(path)}${line ? `#${site.line}${line}` : ''}`
+    site &&
+    `${site.home}/${site.file}/${short(revision.commit)}/${encodePath(path)}${line ? `#${site.line}${line}` : ''}`
   );
 }
 
 export function comparisonUrl(from: Revision, to: Revision): string | undefined {
   const site = siteOf(to.repository);
   if (!site?.compare || siteOf(from.repository)?.home !== site.home || !from.commit || !to.commit) return undefined;
-  return `${site.home}/${site.compare}/${from.commit}...${to.commit}`;
+  return `${site.home}/${site.compare}/${short(from.commit)}...${short(to.commit)}`;
 }

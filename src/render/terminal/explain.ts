@@ -2,7 +2,7 @@ import { providerType } from '../../config/address.ts';
 import type { Explanation, Fix } from '../../contract/explain.ts';
 import { type Branch, type CapGroup, type Demand, groupByCap } from '../blocker-tree.ts';
 import { afterExplain } from '../next-steps.ts';
-import { count, explainContext, explainVerdict, listed } from '../wording.ts';
+import { count, explainContext, explainVerdict, listed, packageOf } from '../wording.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
 
 const FIX_LABELS = {
@@ -59,7 +59,7 @@ class TreeRows {
   #branch({ calls: [call], names, places, demands, branches, fix }: Branch, lead: string, indent: string): string[][] {
     const { screen } = this;
     const isRemote = !call?.source.startsWith('.');
-    const what = isRemote ? `  ${call?.source.replace(/\?.*/, '')} ${call?.version ?? ''}`.trimEnd() : '';
+    const what = isRemote ? `  ${packageOf(call?.source ?? '')} ${call?.version ?? ''}`.trimEnd() : '';
     const shortPlaces = places.map((place, index) =>
       index > 0 && place.replace(/:\d+$/, '') === places[0]?.replace(/:\d+$/, '') ? place.replace(/^.*:/, ':') : place,
     );

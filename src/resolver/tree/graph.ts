@@ -76,6 +76,10 @@ export class Graph {
         ? { call, sourceText, source: source?.kind === 'git' ? { ...source, ref: to } : source }
         : { call, sourceText, source, constraint, release: to };
     const edge = await this.#follow(caller, moved);
+    // `init` accepts a directory that a release has emptied, and `apply` would then destroy all that the module made.
+    if (edge.target?.module.files.length === 0) {
+      return failed({ ...edge, target: undefined }, { status: 'missing', reason: 'this release has no module there' });
+    }
     if (edge.target) await this.#load(edge.target, new Set(), 1);
     this.summaries.ofEdge(edge);
     return edge;

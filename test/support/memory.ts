@@ -1,0 +1,90 @@
+// An engine on a catalog in memory, for tests and benchmarks of the resolver alone.
+import { posix } from 'node:path';
+import { Engine } from '../../src/analysis/engine.ts';
+import { readFileFacts } from '../../src/config/file-facts.ts';
+import { isModuleFile } from '../../src/config/file-names.ts';
+
+const found = (value) => ({ status: 'found', value });
+const missing = { status: 'missing', reason: 'no such thing' };
+const withoutHost = (address) => address.slice(address.indexOf('/') + 1);
+
+function remembered(compute) {
+  const known = new Map();
+  return async (...args) => {
+    const key = JSON.stringify(args);
+    if (!known.has(key)) known.set(key, compute(...args));
+    return known.get(key);
+  };
+}
+
+/**
+ * `modules` maps an address to version to files, and `repositories` a git URL to ref to files. `down` lists what
+ * cannot be read: an address, a URL, or `address@version`. `releases` adds registry metadata by `address@version`.
+ */
+export function memoryCatalog({ modules = {}, providers = {}, repositories = {}, down = [], releases = {} }) {
+  const packages = new Map();
+  const unless = (name, lookup) => (down.includes(name) ? { status: 'unreadable', reason: `${name} is down` } : lookup);
+  const catalog = {
+    moduleReleases: remembered((address) => {
+      const name = withoutHost(address);
+      const listed =
+        modules[name] && Object.keys(modules[name]).map((version) => ({ version, ...releases[`${name}@${version}`] }));
+      return unless(name, listed ? found(listed) : missing);
+    }),
+    releaseDates: async () => missing,
+    providerVersions: remembered((address) => {
+      const versions = providers[withoutHost(address)];
+      return unless(withoutHost(address), versions ? found({ versions, warnings: [] }) : missing);
+    }),
+    gitTags: remembered((url) =>
+      unless(url, found(Object.keys(repositories[url] ?? {}).filter((ref) => ref.includes('.')))),
+    ),
+    openPackage: remembered(({ kind, address, version, url, ref = 'main' }, directory) => {
+      const id = kind === 'registry' ? `${withoutHost(address)}@${version}` : `${url}@${ref}`;
+      const files = kind === 'registry' ? modules[withoutHost(address)][version] : repositories[url]?.[ref];
+      packages.set(id, files);
+      return unless(id, files ? found({ id, directory, upgradeGuides: [] }) : missing);
+    }),
+    readDirectory: remembered(({ id }, directory) => {
+      const entries = Object.entries(packages.get(id)).filter(([path]) => posix.dirname(path) === directory);
+      const facts = entries
+        .filter(([path]) => isModuleFile(posix.basename(path)))
+        .map(([path, text]) => [posix.basename(path), readFileFacts(path, text)]);
+      return entries.length > 0 || directory === '.' ? found(Object.fromEntries(facts)) : missing;
+    }),
+  };
+  /** `opened` names the releases whose source has been asked for. */
+  return { catalog, opened: () => [...packages.keys()] };
+}
+
+export function memoryEngine(contents) {
+  const { catalog, opened } = memoryCatalog(contents);
+  return Object.assign(new Engine({ catalog: () => catalog, latestRelease: async () => undefined }), { opened });
+}
+
+const GOOGLE = [
+  '4.0.0',
+  '4.85.0',
+  '5.0.0',
+  '5.45.0',
+  '6.0.0',
+  '6.26.0',
+  '6.50.0',
+  '7.0.0',
+  '7.10.0',
+  '7.46.1',
+  '8.0.0-beta1',
+  '8.0.0',
+];
+export const PROVIDERS = {
+  'hashicorp/google': GOOGLE,
+  'hashicorp/google-beta': GOOGLE,
+  'hashicorp/kubernetes': ['1.0.0', '2.0.0', '3.0.0'],
+};
+export const GOOGLE_ADDRESS = 'registry.terraform.io/hashicorp/google';
+
+export const codes = ({ diagnostics }) => diagnostics.map(({ code }) => code);
+export const moves = ({ changes }) =>
+  Object.fromEntries(changes.filter(({ kind }) => kind === 'module').map(({ module, to }) => [module, to]));
+export const selected = ({ providers }) =>
+  Object.fromEntries(providers.map(({ address, selected }) => [posix.basename(address), selected]));
