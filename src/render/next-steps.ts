@@ -26,7 +26,7 @@ function withinReach(
   selected: string | null | undefined,
 ): NextStep | undefined {
   if (!best) return undefined;
-  if (best === selected) return { text: `Until then, ${best} is the newest within reach, and you have it.` };
+  if (best === selected) return { text: `Until then, ${best} is the newest within reach, and needs no edit.` };
   const target = selected && majorOf(selected) === majorOf(best) ? best : majorOf(best);
   return { text: `${best} is within reach today:`, command: ['plan', providerWord(address), target] };
 }

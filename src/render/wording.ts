@@ -134,8 +134,14 @@ function rootVerdict(plan: Plan): Verdict {
         sentence: `${count(plan.changes.length, 'edit reaches', 'edits reach')} ${reached || 'the target'}.${caution}`,
       };
     }
-    case 'blocked':
-      return { outcome: 'no', label: 'Blocked', sentence: `no published releases reach ${describeTargets(plan)}.` };
+    case 'blocked': {
+      const isUpstream = plan.blockedBy.some(({ reason }) => reason === 'no-release' || reason === 'unpublished');
+      return {
+        outcome: 'no',
+        label: 'Blocked',
+        sentence: `${isUpstream ? 'no published releases reach' : 'as things are set, no plan reaches'} ${describeTargets(plan)}.`,
+      };
+    }
     case 'incomplete':
       return {
         outcome: 'unknown',

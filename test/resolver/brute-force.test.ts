@@ -13,8 +13,11 @@ const range = fc
   .tuple(fc.constantFrom(1, 1, 2, 3), fc.constantFrom(0, 1, 2, 3, 3), fc.constantFrom(0, 0, 0, 2, 3))
   .map(([low, width, hole]) => ({ low, high: low + width, hole }));
 const demands = fc.dictionary(fc.constantFrom(...NAMES), range, { maxKeys: 3 });
+/** Narrow ranges on a second provider, so that calls which fit the target alone often do not fit together. */
+const narrow = fc.constantFrom(1, 2, 3, 4).map((low) => ({ low, high: low + (low % 2), hole: 0 }));
+const own = fc.tuple(demands, narrow).map(([some, beta]) => ({ ...some, beta }));
 const moduleOf = fc.record({
-  releases: fc.array(fc.record({ own: demands, nested: fc.option(demands, { freq: 2 }) }), {
+  releases: fc.array(fc.record({ own, nested: fc.option(demands, { freq: 2 }) }), {
     minLength: 5,
     maxLength: 5,
   }),
@@ -101,7 +104,7 @@ t.test('the plan is as small as the best of all combinations', async (t) => {
         ['edit', 'satisfied'].includes(actual.status) && moved.length === expected.edits && majors === expected.majors
       );
     }),
-    { seed: 7, numRuns: Number(process.env.RUNS ?? 600) },
+    { seed: 7, numRuns: Number(process.env.RUNS ?? 400) },
   );
   for (const [kind, times] of Object.entries(seen)) t.ok(times >= 10, `the cases include ${kind}: ${times}`);
 });

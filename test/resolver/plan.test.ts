@@ -197,13 +197,15 @@ t.test("releases that the registry's metadata rules out are never read", async (
     ['2.0.0', '3.0.0'].map((version) => [`acme/net/google@${version}`, { listed: { '.': { google: '< 7' } } }]),
   );
   const engine = memoryEngine({ modules, releases, providers: PROVIDERS });
-  await engine
-    .plan({
-      input: { files: { 'main.tf': requires({ google: '~> 6.0' }) + net('1.0.0') } },
-      targets: { google: '>= 7.0' },
-      keep: [],
-    })
-    .then(moves);
+  const lock = `provider "${GOOGLE_ADDRESS}" {
+  version = "6.0.0"
+}
+`;
+  const reply = await engine.plan({
+    input: { files: { 'main.tf': net('1.0.0'), '.terraform.lock.hcl': lock } },
+    targets: seven,
+  });
+  t.same(moves(reply), { net: '4.0.0' });
   t.same(engine.opened().sort(), ['acme/net/google@1.0.0', 'acme/net/google@4.0.0']);
 });
 

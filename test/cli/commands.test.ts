@@ -1,0 +1,155 @@
+import { readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import t from 'tap';
+import { filesOnDisk } from '../../src/cli/disk.ts';
+import { writeFiles } from '../../src/cli/write-files.ts';
+import { explainText } from '../../src/render/terminal/explain.ts';
+import { call, release, requires } from '../support/hcl.ts';
+import { PROVIDERS } from '../support/memory.ts';
+import { MONOREPO, MONOREPO_MODULES } from '../support/monorepo.ts';
+import { environmentFor, registryFor, tfresolve } from '../support/product.ts';
+import { scratch } from '../support/scratch.ts';
+
+const registry = await registryFor(t, {
+  providers: PROVIDERS,
+  modules: MONOREPO_MODULES,
+  repositories: {
+    'github.com/acme/estate': { branches: { main: MONOREPO } },
+    'github.com/fork/legacy': { branches: { wider: release('< 8') } },
+  },
+  products: { terraform: ['1.16.1'] },
+});
+const env = environmentFor(t, registry);
+const main = (google, net) => `# Größe\n${requires({ google })}${call('net', 'acme/net/google', net)}`;
+const json = async (args, cwd?) => {
+  const { status, stdout } = await tfresolve([...args, '--json'], { cwd, env });
+  return { ...JSON.parse(stdout), exit: status };
+};
+
+t.test('progress goes to stderr, and a second run fetches nothing', async (t) => {
+  const cwd = scratch(t, { 'main.tf': main('~> 6.0', '1.0.0') });
+  t.match(await tfresolve(['why', 'google', '7.0.0'], { cwd, env }), {
+    status: 1,
+    stdout: /^Blocked: 2 constraints/,
+    stderr: /Fetching/,
+  });
+  const requests = registry.requests.length;
+  t.equal((await tfresolve(['why', 'google', '7.0.0'], { cwd, env })).stderr, '');
+  t.equal(registry.requests.length, requests);
+});
+
+t.test('bad input exits with 2, and names its place and cause', async (t) => {
+  const cwd = scratch(t, { 'main.tf': requires({ google: '^7' }) });
+  const cases = [
+    [['resolve'], /^Error: main.tf:5: "\^7" is not a version constraint/],
+    [['why', 'google', '-C', 'nowhere'], /nowhere is not a directory/],
+    [['plan', 'google'], /Give a target for each provider/],
+    [['resolve', '--snapshot', 'main.tf'], /Cannot use the snapshot main.tf/],
+    [['wy'], /Did you mean why/],
+  ];
+  for (const [args, stderr] of cases) t.match(await tfresolve(args, { cwd, env }), { status: 2, stderr });
+  t.match(await json(['resolve'], cwd), { exit: 2, status: 422, diagnostics: [{ file: 'main.tf', line: 5 }] });
+});
+
+t.test('--write keeps the encoding, line ends and mode of each file', async (t) => {
+  const forms = {
+    'utf-8 with BOM and CRLF': (text) => Buffer.from(`\uFEFF${text.replaceAll('\n', '\r\n')}`),
+    'utf-16': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le'),
+    'utf-16 big-endian': (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16(),
+    'latin-1': (text) => Buffer.from(text, 'latin1'),
+  };
+  const pathOf = (form) => `mes réseaux/${form}/main.tf`;
+  const cwd = scratch(
+    t,
+    Object.fromEntries(Object.entries(forms).map(([form, encode]) => [pathOf(form), encode(main('~> 6.0', '1.0.0'))])),
+  );
+  const { mode } = statSync(join(cwd, pathOf('latin-1')));
+  t.match(await tfresolve(['plan', '--all', 'google', '7', '--write'], { cwd, env }), {
+    status: 0,
+    stdout: /Wrote 4 files/,
+  });
+  for (const [form, encode] of Object.entries(forms))
+    t.ok(readFileSync(join(cwd, pathOf(form))).equals(encode(main('~> 7.0', '2.0.0'))), form);
+  t.equal(statSync(join(cwd, pathOf('latin-1'))).mode, mode);
+});
+
+t.test('if one file cannot be written, none is', async (t) => {
+  const top = scratch(t, { 'a.tf': 'a', 'b.tf': 'b', [`.b.tf.${process.pid}.tmp`]: 'in the way' });
+  const texts = new Map([
+    ['a.tf', 'A'],
+    ['b.tf', 'B'],
+  ]);
+  const files = filesOnDisk(top);
+  t.throws(() => writeFiles(files, texts), /Nothing was written/);
+  writeFileSync(join(top, 'b.tf'), 'edited meanwhile');
+  t.throws(() => writeFiles(files, texts), /b.tf changed while the plan was made/);
+  t.same([readdirSync(top), readFileSync(join(top, 'a.tf'), 'utf8')], [['a.tf', 'b.tf'], 'a']);
+});
+
+t.test('generated code is written only with --force', async (t) => {
+  const top = scratch(t, { '.ghpc/artifacts/blueprint.yaml': '', 'primary/main.tf': main('~> 6.0', '1.0.0') });
+  const [cwd, args] = [join(top, 'primary'), ['plan', 'google', '7', '--write']];
+  t.match(await tfresolve(args, { cwd, env }), { status: 2, stderr: /terraform_providers.*--force/ });
+  t.equal(readFileSync(join(cwd, 'main.tf'), 'utf8'), main('~> 6.0', '1.0.0'));
+  await tfresolve([...args, '--force'], { cwd, env });
+  t.equal(readFileSync(join(cwd, 'main.tf'), 'utf8'), main('~> 7.0', '2.0.0'));
+});
+
+t.test('paths start at the git work tree, or else as high as local calls lead', async (t) => {
+  const inRepo = Object.fromEntries(Object.entries(MONOREPO).map(([path, text]) => [`infra/${path}`, text]));
+  const files = async (top) =>
+    (await json(['plan', 'google', '7', '-C', join(top, 'infra/envs/dev')])).changes.map(({ file }) => file)[0];
+  t.equal(await files(scratch(t, inRepo)), 'envs/dev/main.tf');
+  t.equal(await files(scratch(t, { ...inRepo, '.git/HEAD': '' })), 'infra/envs/dev/main.tf');
+});
+
+t.test('a file that roots share through links is edited once, where it is', async (t) => {
+  const cwd = scratch(t, { 'common/versions.hcl': requires({ google: '~> 6.0' }), 'a/main.tf': '', 'b/main.tf': '' });
+  for (const root of ['a', 'b']) symlinkSync('../common/versions.hcl', join(cwd, root, 'versions.tf'));
+  t.same(
+    (await json(['plan', '--all', 'google', '7'], cwd)).changes.map(({ file, toConstraint }) => [file, toConstraint]),
+    [['common/versions.hcl', '>= 6.0, < 8.0']],
+  );
+});
+
+t.test('a repository and a module are inputs too, and a fork can be assumed', async (t) => {
+  const git = ['--git', 'https://github.com/acme/estate'];
+  t.match(await json(['why', 'google', '6.0.0', ...git, '-C', 'envs/prod']), {
+    exit: 1,
+    blockers: [{ file: 'envs/prod/main.tf', url: /estate\/blob\/\w+\/envs\/prod\/main.tf#L5$/ }],
+  });
+  t.match(await json(['resolve', '--module', 'acme/net/google@~> 2.0']), { exit: 0, modules: [{ version: '2.0.0' }] });
+  const assumed = await json([
+    'plan',
+    '--all',
+    'google',
+    '7',
+    ...git,
+    '--assume',
+    'acme/legacy/google=github.com/fork/legacy?ref=wider',
+  ]);
+  t.match(assumed, { exit: 0, status: 'edit', hypothetical: true });
+  t.equal(assumed.patch, '');
+});
+
+t.test('a snapshot answers as the registry did, with no network', async (t) => {
+  const cwd = scratch(t, MONOREPO);
+  const args = ['plan', '--all', 'google', '7'];
+  const { diagnostics, ...live } = await json(args, cwd);
+  t.equal((await tfresolve(['snapshot', '-o', 'facts.json'], { cwd, env })).status, 0);
+  const requests = registry.requests.length;
+  const { diagnostics: offline, ...replayed } = await json([...args, '--snapshot', 'facts.json'], cwd);
+  t.strictSame(replayed, live);
+  t.match(offline.at(-1), { code: 'snapshot', message: /seconds? old/ });
+  t.match(await json(['why', 'google', '7.0.0', '--module', 'acme/dns/google', '--snapshot', 'facts.json'], cwd), {
+    exit: 2,
+    complete: false,
+  });
+  t.equal(registry.requests.length, requests);
+});
+
+t.test('colour is for terminals, and outside text cannot bring its own', async (t) => {
+  const reply = await json(['why', 'google', '7.0.0'], scratch(t, { 'a\u001b[2J.tf': requires({ google: '6.0.0' }) }));
+  t.notMatch(explainText(reply, { colour: false, tool: 'terraform' }), '\u001b');
+  t.match(explainText(reply, { colour: true, tool: 'terraform' }), '\u001b[31mBlocked:');
+});

@@ -1,0 +1,37 @@
+// The terminal output, on the examples. After a deliberate change: UPDATE_GOLDEN=1 npm test, and read the diff.
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import t from 'tap';
+import { tfresolve } from '../support/product.ts';
+import { scratch } from '../support/scratch.ts';
+
+const examples = scratch(t);
+cpSync('examples', examples, { recursive: true });
+
+const CASES = [
+  ['why-blocked', 'toolkit-gke', ['why', 'google', '8.0.0'], 1],
+  ['why-fixable', 'five-modules', ['why', 'google', '7.8.0'], 1],
+  ['why-allowed', 'toolkit-gke', ['why', 'google', '7.46.1'], 0],
+  ['plan-edit', 'five-modules', ['plan', 'google', '7'], 0],
+  ['plan-patch', 'five-modules', ['plan', 'google', '7', '--format', 'patch'], 0],
+  ['plan-blocked', 'toolkit-gke', ['plan', 'google', '8'], 1],
+  ['plan-kept', 'five-modules', ['plan', 'google', '7', '--keep', 'db'], 1],
+  ['plan-all', '.', ['plan', '--all', 'google', '7'], 0],
+  ['resolve', 'toolkit-gke', ['resolve'], 0],
+  ['check', '.', ['check', '--require', 'google >= 7'], 1],
+  ['releases', '.', ['releases', 'terraform-google-modules/cloud-nat/google', 'google', '7', '--within', '>= 5.3'], 0],
+];
+
+for (const [name, directory, args, status] of CASES) {
+  t.test(name, async (t) => {
+    const result = await tfresolve([...args, '--snapshot', resolve('examples/snapshot.json')], {
+      cwd: join(examples, directory),
+      env: {},
+    });
+    const output = result.stdout.replace(/\(\d+ \w+ old\)/, '(… old)');
+    const golden = `test/golden/${name}.txt`;
+    if (process.env.UPDATE_GOLDEN) writeFileSync(golden, output);
+    t.same([result.status, result.stderr], [status, '']);
+    t.equal(output, readFileSync(golden, 'utf8'));
+  });
+}
