@@ -8,6 +8,7 @@ import type { Input, Settings } from '../contract/input.ts';
 import type { Environment } from '../remote/network.ts';
 import type { Store } from '../store/store.ts';
 import type { Expanded, Workspaces } from '../workspaces/workspaces.ts';
+import type { Metrics } from './metrics.ts';
 import type { ServiceSettings } from './settings.ts';
 
 /** What the routes stand on. */
@@ -17,6 +18,7 @@ export interface Services {
   readonly settings: ServiceSettings;
   /** For work outside a request. Inside one, `request.log` adds the request's id. */
   readonly log: Logger;
+  readonly metrics: Metrics;
   readonly store: Store;
   readonly crawler: Crawler;
   readonly engine: Engine;

@@ -1,12 +1,16 @@
-import swagger from '@fastify/swagger';
 import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify';
-import manifest from '../../package.json' with { type: 'json' };
+import { useAccessControl } from './access.ts';
 import type { Routes, Services } from './api.ts';
-import { useProblems } from './problems.ts';
+import { Drain } from './drain.ts';
+import { useJsonBodies } from './json-body.ts';
+import { useOpenApi } from './openapi.ts';
+import { sendBadUrl, useProblems } from './problems.ts';
+import { REQUEST_ID_HEADER, RequestLog, requestId } from './request-log.ts';
 import { analysisRoutes } from './routes/analyses.ts';
 import { fleetRoutes } from './routes/fleet.ts';
 import { operationRoutes } from './routes/operations.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
+import type { ServiceSettings } from './settings.ts';
 
 const ROUTES: readonly Routes[] = [
   // A route under /v1 needs a token and is rate-limited. Any other must hold no data, or guard itself.
@@ -17,27 +21,38 @@ const ROUTES: readonly Routes[] = [
 ];
 
 const BODY_LIMIT = 32 * 2 ** 20;
+const UPLOAD_LIMIT_MS = 120_000;
 
 /** An app with no routes yet. */
-export function createApp(log: FastifyBaseLogger): FastifyInstance {
+export function createApp(log: FastifyBaseLogger, { trustedProxies }: ServiceSettings): FastifyInstance {
   const app = Fastify({
     loggerInstance: log,
+    logController: new RequestLog(),
+    genReqId: requestId,
+    trustProxy: trustedProxies.length > 0 && [...trustedProxies],
     bodyLimit: BODY_LIMIT,
+    requestTimeout: UPLOAD_LIMIT_MS,
+    // The drain has waited for requests by then, and an open connection is no reason to stay.
+    forceCloseConnections: true,
+    frameworkErrors: sendBadUrl,
     // A request is taken as it was written, or refused: nothing is converted, and nothing dropped.
     ajv: { customOptions: { coerceTypes: false, removeAdditional: false } },
   });
   // Replies are built from the schemas' own types, and the native serialiser is faster on unions.
   app.setSerializerCompiler(() => JSON.stringify);
+  app.addHook('onRequest', (request, reply, done) => {
+    reply.header(REQUEST_ID_HEADER, request.id).header('x-content-type-options', 'nosniff');
+    done();
+  });
+  app.decorate('drain', new Drain(app));
   useProblems(app);
+  useJsonBodies(app);
   return app;
 }
 
 export async function addRoutes(app: FastifyInstance, services: Services): Promise<void> {
-  await app.register(swagger, {
-    openapi: {
-      openapi: '3.1.0',
-      info: { title: 'tfresolve', description: manifest.description, version: manifest.version },
-    },
-  });
+  services.metrics.timeRequests(app);
+  await useAccessControl(app, services.settings);
+  await useOpenApi(app);
   for (const routes of ROUTES) await app.register(routes, { services });
 }

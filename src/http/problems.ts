@@ -1,6 +1,13 @@
 import { STATUS_CODES } from 'node:http';
-import type { FastifyError, FastifyInstance, FastifyReply, FastifySchemaValidationError } from 'fastify';
+import type {
+  FastifyError,
+  FastifyInstance,
+  FastifyReply,
+  FastifyRequest,
+  FastifySchemaValidationError,
+} from 'fastify';
 import type { Problem } from '../contract/common.ts';
+import { describeBytes } from '../remote/limits.ts';
 import { problemOf } from '../render/problem.ts';
 import { Refusal } from '../resolver/errors.ts';
 
@@ -11,6 +18,25 @@ export function sendProblem(reply: FastifyReply, status: number, detail: string)
   return send(reply, { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail });
 }
 
+/** Thrown by a hook. Unlike a reply sent from one, it is sure to keep the handler from running. */
+export class Denial extends Error {
+  constructor(
+    readonly statusCode: 401 | 403 | 404 | 429,
+    detail: string,
+  ) {
+    super(detail);
+  }
+}
+
+export function noSuchRoute({ method, url }: FastifyRequest): Denial {
+  return new Denial(404, `There is no route ${method} ${url.split('?')[0]}.`);
+}
+
+/** For a URL that the router cannot take apart. No hook sees such a request. */
+export function sendBadUrl({ statusCode = 400 }: FastifyError, _: FastifyRequest, reply: FastifyReply): void {
+  sendProblem(reply, statusCode, 'The path has a wrong percent escape, or a part that is too long.');
+}
+
 function send(reply: FastifyReply, problem: Problem): FastifyReply {
   return reply.code(problem.status).type('application/problem+json').send(problem);
 }
@@ -18,18 +44,12 @@ function send(reply: FastifyReply, problem: Problem): FastifyReply {
 /** Makes every error a problem document, and keeps the details of a fault of ours in the log. */
 export function useProblems(app: FastifyInstance): void {
   app.setSchemaErrorFormatter((errors, part) => new Error(describeViolation(errors, part)));
-  app.setNotFoundHandler((request, reply) =>
-    sendProblem(reply, 404, `There is no route ${request.method} ${request.url.split('?')[0]}.`),
-  );
+  app.setNotFoundHandler((request, reply) => reply.send(noSuchRoute(request)));
   app.setErrorHandler((error: FastifyError | Refusal, request, reply) => {
     if (error instanceof Refusal) return send(reply, problemOf(error));
     const status = error.statusCode ?? 500;
-    if (status === 413)
-      return sendProblem(
-        reply,
-        status,
-        `The request is larger than ${request.routeOptions.bodyLimit} bytes, which is the limit.`,
-      );
+    if (status === 413) return sendTooLarge(request, reply);
+    if (status === 415) return sendProblem(reply, status, describeWrongType(request));
     if (status < 500) return sendProblem(reply, status, error.message);
     request.log.error({ err: error }, 'request failed');
     return sendProblem(
@@ -38,6 +58,20 @@ export function useProblems(app: FastifyInstance): void {
       `Something went wrong in tfresolve. Its log has the cause, under request ${request.id}.`,
     );
   });
+}
+
+function sendTooLarge({ routeOptions }: FastifyRequest, reply: FastifyReply): FastifyReply {
+  // Were the connection closed in mid-upload, most clients would report a broken pipe and never read the reason.
+  reply.removeHeader('connection');
+  return sendProblem(
+    reply,
+    413,
+    `The request is larger than ${describeBytes(routeOptions.bodyLimit)}, which is the limit.`,
+  );
+}
+
+function describeWrongType({ headers }: FastifyRequest): string {
+  return `This route takes no body of type ${headers['content-type'] ?? 'unknown'}. The API takes "Content-Type: application/json".`;
 }
 
 function describeViolation([first]: FastifySchemaValidationError[], part: string): string {

@@ -6,14 +6,20 @@ import type { Environment } from '../remote/network.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
 import type { Services } from './api.ts';
 import { addRoutes, createApp } from './app.ts';
+import { Metrics } from './metrics.ts';
 import { readSettings } from './settings.ts';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
+/** Beyond an analysis's own time limit, for reading its request and sending its reply. */
+const DRAIN_MARGIN_MS = 5000;
 
 /** The whole service, not yet listening. @throws {SettingError | StoreError} */
 export async function createService(env: Environment): Promise<FastifyInstance> {
   const settings = readSettings(env);
   const log = pino({ level: settings.logLevel });
-  const app = createApp(log);
-  const { store, crawler, close } = await openLive(env, { allowedHosts: settings.allowedHosts });
+  const app = createApp(log, settings);
+  const metrics = new Metrics(settings.allowedHosts, log);
+  const { store, crawler, close } = await openLive(env, { allowedHosts: settings.allowedHosts, observer: metrics });
   // These hooks run last to first, so whatever is added below stops before the store closes.
   app.addHook('onClose', close);
 
@@ -26,6 +32,7 @@ export async function createService(env: Environment): Promise<FastifyInstance> 
       env,
       settings,
       log,
+      metrics,
       store,
       crawler,
       engine,
@@ -41,9 +48,28 @@ export async function createService(env: Environment): Promise<FastifyInstance> 
   }
 }
 
+/** Runs the service until a signal stops it. */
 export async function serve(env: Environment): Promise<void> {
-  const { host, port } = readSettings(env);
+  const settings = readSettings(env);
   const app = await createService(env);
-  await app.listen({ host, port });
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void app.close());
+  try {
+    const stopped = nextStopSignal();
+    await app.listen({ host: settings.host, port: settings.port });
+    app.log.info({ signal: await stopped }, 'draining');
+    const unanswered = await app.drain.run(settings.drainDelayMs, settings.timeLimitMs + DRAIN_MARGIN_MS);
+    if (unanswered > 0) app.log.warn({ unanswered }, 'stopping with requests unanswered');
+  } finally {
+    await app.close();
+  }
+}
+
+/** A second signal finds no listener, and so ends the process at once. */
+function nextStopSignal(): Promise<string> {
+  return new Promise((resolve) => {
+    const listener = (signal: string) => {
+      for (const each of STOP_SIGNALS) process.off(each, listener);
+      resolve(signal);
+    };
+    for (const each of STOP_SIGNALS) process.on(each, listener);
+  });
 }
