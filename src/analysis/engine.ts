@@ -36,8 +36,8 @@ export class Engine {
   ) {}
 
   resolve(request: Request & ResolveOptions): Promise<Resolution> {
-    const newestReleases = watchNewestReleases(this.sources, request.tool ?? 'terraform');
     return this.analyse(request, async (graph, scope) => {
+      const newestReleases = watchNewestReleases(this.sources, graph.world.tool.name);
       const root = await loadOne(graph, scope);
       const resolution = resolve(root, request);
       return { ...resolution, diagnostics: [...resolution.diagnostics, ...(await newestReleases(root))] };
@@ -50,7 +50,7 @@ export class Engine {
       const explanation = await explain(root, request);
       if (explanation.blockers.length > 0 && isGenerated(graph.files, root.path))
         explanation.diagnostics.push(generatedNote());
-      return request.includeFixes ? withFixes(root, explanation) : explanation;
+      return request.includeFixes ? (await plannerFor(request)).withFixes(root, explanation) : explanation;
     });
   }
 
@@ -60,7 +60,7 @@ export class Engine {
 
   async planWithTexts(request: Request & PlanOptions): Promise<Planned> {
     const { texts, ...result } = await this.analyse(request, async (graph, scope) => {
-      const planned = await plan(graph, scope, request);
+      const planned = await (await plannerFor(request)).plan(graph, scope, request);
       return { ...planned.plan, texts: planned.texts };
     });
     return { plan: result, texts };
@@ -77,9 +77,15 @@ export class Engine {
   }
 
   /** Opens the input and runs `work` on it under the time limit. Analyses beyond those above are built on this. */
-  analyse<T extends Answer>(request: Request, work: (graph: Graph, scope: Scope) => Promise<T>): Promise<T> {
+  async analyse<T extends Answer>(request: Request, work: (graph: Graph, scope: Scope) => Promise<T>): Promise<T> {
+    const { input } = request;
+    if ('text' in input) {
+      const { tool, scope, notes, graphIn } = (await import('./pasted.ts')).openPaste(input.text, request.tool);
+      const answer = await this.#inWorld({ ...request, tool }, (world) => work(graphIn(world), scope));
+      return { ...answer, diagnostics: [...answer.diagnostics, ...notes] };
+    }
     return this.#inWorld(request, async (world) => {
-      const { files, scope } = await openSubject(request.input, world, this.sources, request);
+      const { files, scope } = await openSubject(input, world, this.sources, request);
       return work(new Graph(world, files), scope);
     });
   }
@@ -97,6 +103,11 @@ export class Engine {
     answer.diagnostics.push(...world.staleness(), ...(this.sources.notes ?? []));
     return answer;
   }
+}
+
+/** Pasted output shows modules that no edit can reach, so plans and fixes take another way there. */
+async function plannerFor({ input }: Request) {
+  return 'text' in input ? import('./pasted-plan.ts') : { plan, withFixes };
 }
 
 export function loadOne(graph: Graph, scope: Scope): Promise<Root> {

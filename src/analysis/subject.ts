@@ -19,7 +19,7 @@ export interface Subject {
 export type DirectInput = Exclude<Input, { workspace: string }> | { readonly subject: Subject };
 
 export async function openSubject(
-  input: DirectInput,
+  input: Exclude<DirectInput, { text: string }>,
   world: World,
   sources: Sources,
   options: CatalogOptions,
@@ -27,7 +27,6 @@ export async function openSubject(
   if ('subject' in input) return input.subject;
   if ('files' in input) return { files: filesInMemory(input.files), scope: scopeOf(input) };
   if ('module' in input) return { files: filesCalling(input.module, input.version, world.tool.name), scope: '.' };
-  if ('text' in input) return { files: filesInMemory({ 'main.tf': input.text }), scope: '.' };
   return openRepository(input, world, sources, options);
 }
 

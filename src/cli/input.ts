@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import type { DirectInput } from '../analysis/subject.ts';
 import { decodeText } from '../config/encoding.ts';
+import type { ToolName } from '../config/tool.ts';
 import { Refusal } from '../resolver/errors.ts';
 import { splitModuleVersion } from '../resolver/module-input.ts';
 import type { DiskFiles } from './disk.ts';
@@ -9,6 +10,8 @@ import type { InputFlags, SourceFlags } from './options.ts';
 
 export interface OpenedInput {
   readonly input: DirectInput;
+  /** The tool that pasted text came from, if it shows. */
+  readonly tool?: ToolName | undefined;
   /** Present if the input is a directory, which `base` then names from the top. */
   readonly disk?: { readonly files: DiskFiles; readonly base: string };
 }
@@ -28,7 +31,9 @@ export async function openInput(
   if (dash) {
     if (flags.directory ?? flags.git ?? flags.module)
       throw new Refusal('bad-request', 'Give one input: "-" cannot go with -C, --git or --module.');
-    return { input: { text: decodeText(await buffer(process.stdin)).text } };
+    const { text } = decodeText(await buffer(process.stdin));
+    const { readPaste } = await import('../config/pasted/paste.ts');
+    return { input: { text }, tool: readPaste(text).tool };
   }
   if (flags.module !== undefined) return { input: splitModuleVersion(flags.module) };
   const directory = flags.directory ?? '.';
@@ -41,6 +46,6 @@ export async function openInput(
       },
     };
   }
-  const { files, scope, base } = await openDirectory(directory, flags.tool, filter);
+  const { files, scope, base } = await openDirectory(directory, flags.tool ?? 'terraform', filter);
   return { input: { subject: { files, scope } }, disk: { files, base } };
 }

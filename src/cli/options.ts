@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { ToolName } from '../config/tool.ts';
 
 export interface SourceFlags {
-  readonly tool: ToolName;
+  readonly tool?: ToolName | undefined;
   readonly toolVersion?: string;
   readonly refresh?: boolean;
   readonly snapshot?: string;
@@ -52,7 +52,12 @@ export function withRootOptions(command: Command): Command {
 export function withSourceOptions(command: Command, { snapshots = true } = {}): Command {
   command
     .optionsGroup('Rules and data:')
-    .addOption(new Option('--tool <name>', 'whose rules apply').choices(['terraform', 'opentofu']).default('terraform'))
+    .addOption(
+      new Option(
+        '--tool <name>',
+        'whose rules apply (default: terraform, or the tool that pasted text came from)',
+      ).choices(['terraform', 'opentofu']),
+    )
     .option('--tool-version <version>', 'check this version against every required_version')
     .option('--refresh', 'fetch cached version lists again');
   return snapshots

@@ -17,7 +17,7 @@ export async function answer<Format extends string>(
   flags: OutputFlags<Format> & SourceFlags,
   views: Record<Exclude<NoInfer<Format>, 'json'> | 'text', View>,
 ): Promise<void> {
-  const options = { colour: hasColour(process.stdout), tool: flags.tool };
+  const options = { colour: hasColour(process.stdout), tool: flags.tool ?? 'terraform' };
   process.stdout.write(
     flags.format === 'json'
       ? `${JSON.stringify(reply, undefined, 2)}\n`

@@ -1,9 +1,9 @@
 import type { CallFact, FileFacts, RequiredProviderFact } from './facts.ts';
 import type { BlockSchema } from './hcl/json.ts';
-import type { Attribute, Block, Expression } from './hcl/syntax.ts';
+import type { Attribute, Block, Body, Expression } from './hcl/syntax.ts';
 import { attributeOf, constantOf, SourceFile } from './source-file.ts';
 
-const SCHEMA: BlockSchema = {
+export const MODULE_SCHEMA: BlockSchema = {
   terraform: { labels: 0, blocks: { required_providers: { labels: 0 } } },
   language: { labels: 0, blocks: { compatible_with: { labels: 0 } } },
   provider: { labels: 1 },
@@ -27,10 +27,15 @@ const NAME = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
 
 /** The facts of a `.tf`, `.tofu` or `.json` module file. What Terraform would refuse is listed in `faults`. */
 export function readFileFacts(name: string, text: string): FileFacts {
-  const file = new SourceFile(name, text, SCHEMA);
+  const file = new SourceFile(name, text, MODULE_SCHEMA);
+  return factsOf(file, file.document);
+}
+
+/** `body` is what stands at the top level of `file`. */
+export function factsOf(file: SourceFile, body: Body): FileFacts {
   const reader = new FactReader(file);
-  for (const { name, start } of file.document.attributes) file.fault(start, `"${name}" is not allowed outside a block`);
-  for (const block of file.document.blocks) reader.topLevelBlock(block);
+  for (const { name, start } of body.attributes) file.fault(start, `"${name}" is not allowed outside a block`);
+  for (const block of body.blocks) reader.topLevelBlock(block);
   for (const { call, output, start } of file.document.outputReads) {
     reader.add('outputReads', { call, output, line: file.lineAt(start) });
   }
@@ -73,7 +78,7 @@ class FactReader {
 
   topLevelBlock(block: Block): void {
     const { type, labels, start } = block;
-    const wanted = Object.hasOwn(SCHEMA, type) ? SCHEMA[type]?.labels : undefined;
+    const wanted = Object.hasOwn(MODULE_SCHEMA, type) ? MODULE_SCHEMA[type]?.labels : undefined;
     const badLabel = labels.find((label) => !NAME.test(label));
     if (wanted === undefined) this.file.fault(start, `"${type}" is not a type of top-level block`);
     else if (labels.length !== wanted)

@@ -1,7 +1,7 @@
 import { ConstraintError, type Term, tryParseConstraint } from '../versions/constraint.ts';
 import { compareVersions, formatVersion, parseVersion, type Version } from '../versions/version.ts';
 import { AddressError, parseProviderAddress } from './address.ts';
-import type { Fault } from './facts.ts';
+import type { Fault, Written } from './facts.ts';
 import { LOCK_FILE } from './file-names.ts';
 import type { Block } from './hcl/syntax.ts';
 import { attributeOf, SourceFile } from './source-file.ts';
@@ -10,6 +10,8 @@ import type { ToolName } from './tool.ts';
 export interface LockEntry {
   readonly version: Version;
   readonly line: number;
+  /** The constraints at the time that the entry last changed. */
+  readonly recorded?: Written<string> | undefined;
 }
 
 export interface LockFile {
@@ -58,20 +60,25 @@ function readEntry(file: SourceFile, block: Block): LockEntry | undefined {
   }
   const written = file.string(attributeOf(block, 'version'));
   const version = written && parseVersion(written.value);
-  if (written && version && formatVersion(version) === written.value) return { version, line: written.line };
+  if (written && version && formatVersion(version) === written.value) return { version, line: written.line, recorded };
   return file.fault(written?.start ?? block.start, 'a locked provider needs a "version" with three numbers');
 }
 
 const TIE_ORDER = ['>', '>=', '=', '~>', '~> minor', '<=', '<', '!='];
 
+function isMinor({ operator, segments }: Term): boolean {
+  return operator === '~>' && segments < 3;
+}
+
+/** A provider constraint's term as the tools print it. */
+export function printTerm(term: Term): string {
+  const version = formatVersion(term.version);
+  if (isMinor(term)) return `~> ${version.replace(/^(\d+\.\d+)\.\d+/, '$1')}`;
+  return term.operator === '=' ? version : `${term.operator} ${version}`;
+}
+
 function normalise(terms: readonly Term[]): string {
-  const isMinor = (term: Term) => term.operator === '~>' && term.segments < 3;
   const rank = (term: Term) => TIE_ORDER.indexOf(isMinor(term) ? '~> minor' : term.operator);
-  const print = (term: Term) => {
-    const version = formatVersion(term.version);
-    if (isMinor(term)) return `~> ${version.replace(/^(\d+\.\d+)\.\d+/, '$1')}`;
-    return term.operator === '=' ? version : `${term.operator} ${version}`;
-  };
   const sorted = terms.toSorted((a, b) => compareVersions(a.version, b.version) || rank(a) - rank(b));
-  return [...new Set(sorted.map(print))].join(', ');
+  return [...new Set(sorted.map(printTerm))].join(', ');
 }

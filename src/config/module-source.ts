@@ -101,6 +101,18 @@ function normaliseSubdir(written: string): string {
   return subdir;
 }
 
+/** A name for a call to `source`, where the user gave none. */
+export function nameOfModule(source: ModuleSource): string {
+  const address =
+    source.kind === 'registry'
+      ? posix.dirname(source.address)
+      : source.kind === 'git'
+        ? source.url.replace(/\.git$/, '')
+        : '';
+  const name = posix.basename('subdir' in source && source.subdir !== '.' ? source.subdir : address);
+  return /^[A-Za-z_][\w-]*$/.test(name) ? name : 'this';
+}
+
 /** A source or URL that is safe to show: no password, and no query value but those that select content. */
 export function redactSource(text: string): string {
   return text

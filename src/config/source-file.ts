@@ -26,6 +26,7 @@ export class SourceFile {
     name: string,
     readonly text: string,
     schema: BlockSchema = {},
+    private readonly firstLine = 1,
   ) {
     try {
       this.document = name.endsWith('.json') ? parseHclJson(text, schema) : parseHcl(text);
@@ -46,7 +47,7 @@ export class SourceFile {
       if ((starts[middle] ?? 0) <= offset) low = middle;
       else high = middle;
     }
-    return low + 1;
+    return low + this.firstLine;
   }
 
   fault(offset: number, message: string): undefined {

@@ -35,7 +35,7 @@ export type Answer = Static<typeof Answer>;
 
 export const ModuleCall = Type.Object({
   key: ModuleKey,
-  source: Text('As written, without secrets'),
+  source: Text('As written, without secrets; "" if pasted text does not show it'),
   version: Nullable(Type.String(), 'The release that init -upgrade picks, or the git ref'),
   ...Place,
   url: CodeUrl,

@@ -41,7 +41,9 @@ export type Input = Static<typeof Input>;
 
 export const Settings = Type.Object({
   tool: Type.Optional(
-    Type.Enum(['terraform', 'opentofu'], { description: 'Whose rules apply. The default is terraform' }),
+    Type.Enum(['terraform', 'opentofu'], {
+      description: 'Whose rules apply. The default is terraform, or the tool that pasted text came from',
+    }),
   ),
   toolVersion: Type.Optional(Text('Checked against every required_version')),
   refresh: Type.Optional(Type.Boolean({ description: 'Fetch cached version lists again now' })),

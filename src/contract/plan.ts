@@ -77,6 +77,7 @@ export const Obstacle = Type.Object({
     'conflict',
     'shared',
     'unpublished',
+    'not-pasted',
   ]),
   message: Type.String(),
   source: Nullable(Type.String()),

@@ -35,7 +35,7 @@ export interface CapGroup {
 /** The file, with the remote package that holds it in front: `network@9.1.0/versions.tf:20`. */
 export function placeAfter(chain: readonly ModuleCall[], place: { file: string; line: number }): string {
   const remote = chain.findLast(({ source }) => !source.startsWith('.'));
-  if (!remote) return placeOf(place);
+  if (!remote?.source) return placeOf(place);
   const parts =
     remote.source
       .replace(/^.*:\/\/|\?.*$/g, '')

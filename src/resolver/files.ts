@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { FileFacts } from '../config/facts.ts';
 import type { Revision } from './code-host.ts';
 import { Refusal } from './errors.ts';
 import { LIMITS } from './limits.ts';
@@ -17,6 +18,8 @@ export interface Files {
   realPath(path: string): string;
   /** Where the files come from, for links to them. */
   readonly revision?: Revision | undefined;
+  /** Present if these are only pieces of a configuration, which take a reader of their own. */
+  readonly excerpt?: { readFacts(path: string, text: string): FileFacts } | undefined;
 }
 
 /** `directory` and `name` are normalised already. */

@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { parseModuleSource } from '../config/module-source.ts';
+import { nameOfModule, parseModuleSource } from '../config/module-source.ts';
 import type { ToolName } from '../config/tool.ts';
 import { constraintArgument, parseArgument } from './arguments.ts';
 import { quote } from './edit/text-edit.ts';
@@ -23,15 +22,8 @@ export function filesCalling(module: string, version: string | undefined, tool: 
       throw new Refusal('bad-request', 'Only a registry module, or a git module without a ref, takes a version.');
     if (version !== 'latest') constraintArgument(version, moduleDialect(tool));
   }
-  const address =
-    source.kind === 'registry'
-      ? posix.dirname(source.address)
-      : source.kind === 'git'
-        ? source.url.replace(/\.git$/, '')
-        : '';
-  const basename = posix.basename('subdir' in source && source.subdir !== '.' ? source.subdir : address);
   const lines = [
-    `module "${/^[A-Za-z_][\w-]*$/.test(basename) ? basename : 'this'}" {`,
+    `module "${nameOfModule(source)}" {`,
     `  source  = ${quote(isTag ? `${module}${module.includes('?') ? '&' : '?'}ref=${encodeURIComponent(version)}` : module)}`,
     ...(version === undefined || version === 'latest' || isTag ? [] : [`  version = ${quote(version)}`]),
     '}\n',

@@ -69,7 +69,11 @@ export function addPlan(program: Command): void {
 async function run(words: readonly string[], flags: Flags): Promise<void> {
   const dash = words.at(-1) === '-' ? '-' : undefined;
   const targets = pairUp(dash ? words.slice(0, -1) : words);
-  const { input, disk } = await openInput(flags, dash, flags.all || flags.include || flags.exclude ? flags : undefined);
+  const { input, disk, tool } = await openInput(
+    flags,
+    dash,
+    flags.all || flags.include || flags.exclude ? flags : undefined,
+  );
   if (flags.write && !disk)
     throw new Refusal('bad-request', '--write edits a directory, and this input is not one. Use --format patch.');
   const { strategy, allowDowngrades, assume } = flags;
@@ -80,10 +84,15 @@ async function run(words: readonly string[], flags: Flags): Promise<void> {
   );
   const written = flags.write && disk ? write(disk.files, planned, flags) : undefined;
   const reply = planned.plan;
-  await answer(reply, planVerdict(reply), flags, {
-    text: (options) => planText(reply, { ...options, written, canWrite: disk !== undefined }),
-    patch: () => reply.patch,
-  });
+  await answer(
+    reply,
+    planVerdict(reply),
+    { tool, ...flags },
+    {
+      text: (options) => planText(reply, { ...options, written, canWrite: disk !== undefined }),
+      patch: () => reply.patch,
+    },
+  );
 }
 
 function pairUp(words: readonly string[]): Record<string, string> {

@@ -34,10 +34,10 @@ export function addWhy(program: Command): void {
 
 async function run(provider: string, second: string, third: string | undefined, flags: Flags): Promise<void> {
   const [version, dash] = second === '-' && third === undefined ? ['latest', second] : [second, third];
-  const { input } = await openInput(flags, dash);
+  const { input, tool } = await openInput(flags, dash);
   const includeFixes = flags.fixes ?? flags.format !== 'json';
   const reply = await withEngine(flags, (engine, context) =>
     engine.explain({ ...context, input, provider, version, includeFixes }),
   );
-  await answer(reply, explainVerdict(reply), flags, { text: (options) => explainText(reply, options) });
+  await answer(reply, explainVerdict(reply), { tool, ...flags }, { text: (options) => explainText(reply, options) });
 }

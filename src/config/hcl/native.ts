@@ -1,6 +1,6 @@
 import { ExpressionParser } from './expression.ts';
 import { Scanner } from './scanner.ts';
-import type { Block, Body, Document } from './syntax.ts';
+import { type Block, type Body, type Document, HclError } from './syntax.ts';
 
 /** Reads HCL's native syntax. @throws {HclError} */
 export function parseHcl(text: string): Document {
@@ -9,6 +9,20 @@ export function parseHcl(text: string): Document {
   const body = new BodyParser(scanner, expressions).body();
   if (scanner.next !== '') scanner.fail('this "}" closes no block');
   return { ...body, outputReads: expressions.outputReads };
+}
+
+/** Where the last line of the block or argument at `start` ends. Nothing if it does not parse. */
+export function endOfItem(text: string, start: number): number | undefined {
+  const scanner = new Scanner(text);
+  scanner.offset = Math.max(start, scanner.offset);
+  try {
+    scanner.skipSpace(true);
+    new BodyParser(scanner, new ExpressionParser(scanner)).item({ attributes: [], blocks: [] }, new Set());
+    return scanner.offset;
+  } catch (error) {
+    if (error instanceof HclError) return undefined;
+    throw error;
+  }
 }
 
 class BodyParser {
@@ -21,20 +35,25 @@ class BodyParser {
     const { scanner } = this;
     const body: Body = { attributes: [], blocks: [] };
     const names = new Set<string>();
-    for (scanner.skipSpace(true); scanner.next !== '' && scanner.next !== '}'; scanner.skipSpace(true)) {
-      const start = scanner.offset;
-      const name = this.#name();
-      if (scanner.take('=')) {
-        if (names.has(name)) scanner.fail(`the argument "${name}" is set twice`, start);
-        names.add(name);
-        body.attributes.push(this.expressions.attribute(name));
-      } else {
-        body.blocks.push(this.#block(name, start));
-      }
-      scanner.skipSpace(false);
-      if (scanner.next !== '' && !scanner.take('\n')) scanner.unexpected('a new line');
-    }
+    for (scanner.skipSpace(true); scanner.next !== '' && scanner.next !== '}'; scanner.skipSpace(true))
+      this.item(body, names);
     return body;
+  }
+
+  /** Adds one block or argument to `body`, which has the arguments `names` so far. */
+  item(body: Body, names: Set<string>): void {
+    const { scanner } = this;
+    const start = scanner.offset;
+    const name = this.#name();
+    if (scanner.take('=')) {
+      if (names.has(name)) scanner.fail(`the argument "${name}" is set twice`, start);
+      names.add(name);
+      body.attributes.push(this.expressions.attribute(name));
+    } else {
+      body.blocks.push(this.#block(name, start));
+    }
+    scanner.skipSpace(false);
+    if (scanner.next !== '' && scanner.next !== '\n') scanner.unexpected('a new line');
   }
 
   #name(): string {

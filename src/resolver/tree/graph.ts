@@ -2,7 +2,10 @@ import { shortAddress } from '../../config/address.ts';
 import { compileModule } from '../../config/compile-module.ts';
 import { ConstantIds, Constants, type Inputs, NO_INPUTS } from '../../config/constants.ts';
 import type { DirectoryFacts } from '../../config/facts.ts';
+import { isModuleFile } from '../../config/file-names.ts';
 import type { Module } from '../../config/module.ts';
+import { TOOLS } from '../../config/tool.ts';
+import type { Diagnostic } from '../../contract/common.ts';
 import { ANY, contains } from '../../versions/version-set.ts';
 import type { Lookup, Package, PackageReference } from '../catalog.ts';
 import { pastLimit } from '../errors.ts';
@@ -20,6 +23,8 @@ type Failure = Exclude<Lookup<never>, { status: 'found' }>;
 export class Graph {
   readonly summaries: Summaries;
   readonly ownModules: OwnModules;
+  /** What the input itself is known to leave out. */
+  gaps: readonly Diagnostic[] = [];
   readonly #ownDirectories = new Map<string, Promise<DirectoryFacts | undefined>>();
   readonly #nodes = new Map<string, ModuleNode>();
   readonly #edges = new Map<ModuleNode, readonly Promise<Edge>[]>();
@@ -128,6 +133,10 @@ export class Graph {
 
   async #followLocal(caller: ModuleNode, edge: Edge, path: string): Promise<Edge> {
     const directory = normalisePath(`${caller.directory}/${path}`);
+    if (this.files.excerpt && !caller.package && !(directory && this.files.list(directory)?.files.some(isModuleFile))) {
+      const message = `The files of module "${edge.call.name}" (${edge.sourceText}) were not pasted. Paste the output of "${TOOLS[this.world.tool.name].command} providers" too, or run tfresolve in the configuration's directory.`;
+      return { ...edge, trouble: { kind: 'unreadable', code: 'not-pasted', message } };
+    }
     if (directory === undefined) {
       const reason = caller.package
         ? 'it leads out of its package'

@@ -33,7 +33,9 @@ export class OwnModules {
     const facts: Record<string, FileFacts> = {};
     for (const name of visibleTo(this.world.tool.name, names)) {
       const text = files.read(pathIn(directory, name));
-      facts[name] = text === undefined ? BROKEN_LINK : this.#parse(name, text);
+      if (text === undefined) facts[name] = BROKEN_LINK;
+      else if (files.excerpt) facts[name] = this.#count(files.excerpt.readFacts(pathIn(directory, name), text));
+      else facts[name] = this.#parse(name, text);
       const pause = this.world.pace.pause();
       if (pause) await pause;
     }

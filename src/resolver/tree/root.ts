@@ -68,7 +68,11 @@ export class Root {
   }
 
   get complete(): boolean {
-    return !this.summary.unreadable && ![...this.published.values()].some(({ status }) => status === 'unreadable');
+    return (
+      !this.summary.unreadable &&
+      this.graph.gaps.length === 0 &&
+      ![...this.published.values()].some(({ status }) => status === 'unreadable')
+    );
   }
 
   get top(): Instance {
@@ -114,7 +118,7 @@ export class Root {
       (fault): Diagnostic => ({ severity: 'error', code: 'invalid-lock-file', ...fault, file: this.lockPath }),
     );
     const inTree = this.summary.invalid || this.summary.unreadable ? troublesFrom(this.top) : [];
-    return [...lockFaults.slice(0, MAX_TROUBLES), ...inTree];
+    return [...lockFaults.slice(0, MAX_TROUBLES), ...inTree, ...this.graph.gaps];
   }
 }
 

@@ -1,0 +1,118 @@
+import { AddressError, BUILT_IN_PROVIDER, parseProviderAddress } from '../config/address.ts';
+import { readLockFile } from '../config/lock-file.ts';
+import type { ProviderRequirement } from '../config/module.ts';
+import { type Paste, toolOfAddresses } from '../config/pasted/paste.ts';
+import type { Printed, TreeModule } from '../config/pasted/provider-tree.ts';
+import { TOOLS, type ToolName } from '../config/tool.ts';
+import type { Diagnostic } from '../contract/common.ts';
+import { LIMITS } from '../resolver/limits.ts';
+import { tooDeep } from '../resolver/tree/summary.ts';
+import { ConstraintError, tryParseConstraint } from '../versions/constraint.ts';
+
+/** The `file` of whatever stands in a tool's output. */
+export const PASTED_TEXT = 'pasted text';
+
+export interface SeenModule {
+  readonly line: number;
+  readonly requirements: readonly ProviderRequirement[];
+  readonly children: ReadonlyMap<string, SeenModule>;
+}
+
+/** What the pasted output shows of a configuration, beyond the pasted files. */
+export interface Evidence {
+  readonly tree: SeenModule | undefined;
+  /** Terms that some module sets, without a word of which. */
+  readonly terms: readonly ProviderRequirement[];
+  /** The directories of the pasted files. */
+  readonly directories: readonly string[];
+  readonly isLockAlone: boolean;
+  /** Why the text cannot be all there is to know. */
+  readonly gaps: readonly Diagnostic[];
+}
+
+export function gap(code: string, message: string, line?: number): Diagnostic {
+  return { severity: 'warning', code, message, ...(line !== undefined && { file: PASTED_TEXT, line }) };
+}
+
+/** Under another tool than printed it, `hashicorp/google` still means that tool's `hashicorp/google`. */
+export function rehome(text: string, from: ToolName | undefined, to: ToolName): string {
+  return from ? text.replaceAll(`${TOOLS[from].registry}/`, `${TOOLS[to].registry}/`) : text;
+}
+
+export function evidenceIn(paste: Paste, tool: ToolName): Evidence {
+  const reader = new RequirementReader(tool);
+  const tree = paste.tree && reader.module(paste.tree.root, paste.tool, 0);
+  const fromErrors = paste.errors.flatMap((error) => reader.all(error.terms, error.tool));
+  const isOutputAlone = paste.files.length === 0 && !tree;
+  const inErrors = new Set(fromErrors.map(({ provider }) => provider));
+  const fromLock = isOutputAlone
+    ? reader.all(recordedIn(paste.lock), toolOfAddresses(paste.lock)).filter(({ provider }) => !inErrors.has(provider))
+    : [];
+
+  const { command } = TOOLS[tool];
+  const unreadLine = paste.unreadLine ?? reader.unreadLine;
+  const gaps = [
+    unreadLine !== undefined &&
+      gap('pasted-unreadable', 'This line could not be read. Paste it again as it was.', unreadLine),
+    paste.tree?.isWhole === false &&
+      gap(
+        'pasted-tree-cut',
+        `Part of the tree may be missing. Paste all the output of "${command} providers", with its heading and branch marks.`,
+      ),
+  ];
+  return {
+    tree,
+    terms: [...fromErrors, ...fromLock],
+    directories: paste.files.map(({ path }) => path.replace(/\/?[^/]*$/, '') || '.'),
+    isLockAlone: fromLock.length > 0,
+    gaps: gaps.filter((each) => each !== false),
+  };
+}
+
+function recordedIn(lock: string): Printed[] {
+  return [...readLockFile(lock, 'terraform').providers].flatMap(([address, { recorded, line }]) =>
+    (recorded?.value ?? '').split(', ').map((constraint) => ({ address, constraint, line: recorded?.line ?? line })),
+  );
+}
+
+class RequirementReader {
+  unreadLine: number | undefined;
+
+  constructor(private readonly tool: ToolName) {}
+
+  module({ line, requirements, children }: TreeModule, from: ToolName | undefined, depth: number): SeenModule {
+    if (depth > LIMITS.depth) throw tooDeep();
+    return {
+      line,
+      requirements: this.all(requirements, from),
+      children: new Map([...children].map(([name, child]) => [name, this.module(child, from, depth + 1)])),
+    };
+  }
+
+  all(printed: readonly Printed[], from: ToolName | undefined): ProviderRequirement[] {
+    const distinct = new Map(printed.toReversed().map((each) => [`${each.address} ${each.constraint}`, each]));
+    return [...distinct.values()].reverse().flatMap((each) => this.#one(each, from) ?? []);
+  }
+
+  #one({ address, constraint: text, line }: Printed, from: ToolName | undefined): ProviderRequirement | undefined {
+    try {
+      const provider = parseProviderAddress(rehome(address, from, this.tool), this.tool);
+      if (provider === BUILT_IN_PROVIDER) return undefined;
+      return { provider, constraint: text === '' ? undefined : this.#constraint(text, line), file: PASTED_TEXT, line };
+    } catch (error) {
+      if (!(error instanceof AddressError)) throw error;
+      this.unreadLine ??= line;
+      return undefined;
+    }
+  }
+
+  /** Of a constraint that was cut short, the terms before the cut still hold. */
+  #constraint(text: string, line: number): ProviderRequirement['constraint'] {
+    const whole = tryParseConstraint(text, 'provider');
+    // The tools print three numbers, or two after "~>".
+    if (!(whole instanceof ConstraintError) && /(?:\d\.\d+\.\d+\S*|~> \d+\.\d+)$/.test(text.slice(-100))) return whole;
+    this.unreadLine ??= line;
+    const start = tryParseConstraint(text.slice(0, Math.max(0, text.lastIndexOf(','))), 'provider');
+    return start instanceof ConstraintError ? undefined : start;
+  }
+}

@@ -1,0 +1,172 @@
+import { endOfItem } from '../hcl/native.ts';
+import type { Line } from './damage.ts';
+
+export interface PastedFile {
+  /** As a `cat` command in the text gives it, or else `main.tf`. */
+  readonly path: string;
+  readonly text: string;
+  readonly firstLine: number;
+}
+
+export interface Code {
+  readonly files: readonly PastedFile[];
+  /** The lock file's entries, each on the line where it was pasted. */
+  readonly lock: string;
+  /** The lines that are not HCL. */
+  readonly rest: readonly Line[];
+  /** The last file does not parse, and runs to the end of the text. */
+  readonly isBroken: boolean;
+}
+
+const LOCK_ENTRY = /^provider\s+["“][^\s"”/]+\/[^\s"”/]+\/[^\s"”/]+["”]\s*\{/;
+const SURE_START =
+  /^(?:(?:terraform|required_providers|locals|import|moved|removed|language)\s*\{|(?:source|version)\s*=|[a-z_]+(?:\s+(?:["“][^\s"”]*["”]|[\w-]+)){1,2}\s*\{|(?:module|provider|resource|data|variable|output)(?:\s+"[^\s"]*"){1,2}$)/;
+const UNQUOTED_BLOCK = /^(?!(?:module|provider|resource|data|variable|output|ephemeral|action|check)\s)\w+\s+[\w-]/;
+const REQUIREMENT_START = /^[a-z][\w-]*\s*=\s*\{\s*(?:source|version)\s*=/;
+const ANY_START = /^[\w-]+\s*[={]/;
+const JSON_START = /^\{\s*"(?:\/\/|terraform|provider|module|resource|data|variable|locals|output)"\s*:/;
+const FILE_NAME =
+  /(?:(?:^|[\s$>])(?:cat|bat|type|Get-Content) |^==> )(?:\.[/\\])?([\w./\\-]{1,200}\.(?:tf|tofu)(?:\.json)?)(?: <==)?$/;
+/** Enough of a line to tell what it starts. */
+const HEAD = 500;
+
+/** Finds the HCL in a text. The parser says where each block ends, so nothing inside one is mistaken for a prompt. */
+export function findCode(text: string): Code {
+  return new CodeFinder(text).find();
+}
+
+class CodeFinder {
+  readonly #lines: readonly string[];
+  readonly #starts = [0];
+  /** By path, the indexes of its lines. */
+  readonly #files = new Map<string, number[]>();
+  readonly #lock: number[] = [];
+  readonly #rest: Line[] = [];
+  /** Blank lines and comments, which belong to a file if they touch one. */
+  #filler: number[] = [];
+  #named: string | undefined;
+  #open: { readonly indexes: number[]; readonly isBlock: boolean } | undefined;
+  #isBroken = false;
+  #at = 0;
+
+  constructor(private readonly text: string) {
+    this.#lines = text.split('\n');
+    for (const line of this.#lines) this.#starts.push((this.#starts.at(-1) ?? 0) + line.length + 1);
+  }
+
+  find(): Code {
+    while (this.#at < this.#lines.length) this.#step();
+    const isOneFile = this.#rest.length === 0 && this.#lock.length === 0;
+    if (isOneFile) for (const index of this.#filler) this.#open?.indexes.push(index);
+    else this.#closeFile();
+    const files = [...this.#files].map(([path, indexes]) =>
+      isOneFile ? { path, text: this.text, firstLine: 1 } : this.#file(path, indexes),
+    );
+    return { files, lock: this.#textOf(this.#lock, 0), rest: this.#rest, isBroken: this.#isBroken };
+  }
+
+  #step(): void {
+    const head = this.#head(this.#at);
+    const twoLines = `${head} ${this.#head(this.#at + 1)}`;
+    const start = this.#starts[this.#at] ?? 0;
+    if (head === '' || /^(#|\/\/)/.test(head)) this.#take(this.#filler, start);
+    else if (head.startsWith('/*') && this.#isWholeComment(start)) this.#take(this.#filler, this.#commentEnd(start));
+    else if (LOCK_ENTRY.test(head)) this.#lockEntry(start);
+    else if (JSON_START.test(twoLines)) this.#json(start);
+    else if (this.#startsItem(head, twoLines)) this.#item(start, !/^[\w-]+\s*=/.test(head));
+    else this.#other();
+  }
+
+  #head(index: number): string {
+    return (this.#lines[index] ?? '').trim().slice(0, HEAD);
+  }
+
+  #startsItem(head: string, twoLines: string): boolean {
+    if ((SURE_START.test(head) && !UNQUOTED_BLOCK.test(head)) || REQUIREMENT_START.test(twoLines)) return true;
+    if (head.startsWith('/*')) return true;
+    return this.#open !== undefined && (ANY_START.test(head) || (this.#open.isBlock && head.startsWith('}')));
+  }
+
+  #commentEnd(start: number): number {
+    return this.text.indexOf('*/', this.text.indexOf('/*', start) + 2);
+  }
+
+  /** Whether the comment is closed, with no code behind it. */
+  #isWholeComment(start: number): boolean {
+    const end = this.#commentEnd(start);
+    return end >= 0 && /^[ \t\r]*(\n|$)/.test(this.text.slice(end + 2, end + HEAD));
+  }
+
+  /** Moves the lines up to the one that holds `offset` into `indexes`. */
+  #take(indexes: number[], offset: number): void {
+    do indexes.push(this.#at++);
+    while (this.#at < this.#lines.length && (this.#starts[this.#at] ?? 0) <= offset);
+  }
+
+  #takeItem(indexes: number[], start: number): void {
+    const end = endOfItem(this.text, start);
+    this.#isBroken ||= end === undefined;
+    this.#take(indexes, end ?? this.text.length);
+  }
+
+  #lockEntry(start: number): void {
+    this.#closeFile();
+    this.#takeItem(this.#lock, start);
+  }
+
+  #item(start: number, isBlock: boolean): void {
+    this.#takeItem(this.#openFile(this.#named ?? 'main.tf', isBlock), start);
+  }
+
+  #json(start: number): void {
+    const close = /^\}|\}\s*$(?!\s*[,}\]])/gm;
+    close.lastIndex = start;
+    const end = close.exec(this.text)?.index ?? this.text.length;
+    this.#take(this.#openFile(this.#named?.endsWith('.json') ? this.#named : 'main.tf.json', false), end);
+  }
+
+  #openFile(path: string, isBlock: boolean): number[] {
+    const indexes = this.#files.get(path) ?? [];
+    for (const index of this.#filler) indexes.push(index);
+    this.#files.set(path, indexes);
+    this.#filler = [];
+    this.#open = { indexes, isBlock };
+    return indexes;
+  }
+
+  #closeFile(): void {
+    for (const index of this.#filler) {
+      if (this.#head(index) === '') this.#rest.push({ number: index + 1, text: '' });
+    }
+    this.#filler = [];
+    this.#open = undefined;
+  }
+
+  #other(): void {
+    this.#closeFile();
+    const text = this.#lines[this.#at] ?? '';
+    const named = FILE_NAME.exec(this.#head(this.#at))?.[1];
+    if (named) this.#named = relativePath(named);
+    this.#rest.push({ number: ++this.#at, text: text.trimEnd() });
+  }
+
+  #file(path: string, indexes: readonly number[]): PastedFile {
+    const lines = indexes.slice(indexes.findIndex((index) => this.#head(index) !== ''));
+    const first = lines[0] ?? 0;
+    return { path, text: this.#textOf(lines, first), firstLine: first + 1 };
+  }
+
+  /** The lines at `indexes`, each as far from `first` as it was pasted. */
+  #textOf(indexes: readonly number[], first: number): string {
+    const gapBefore = (index: number, position: number) => index - (indexes[position - 1] ?? first - 1) - 1;
+    return indexes
+      .map((index, position) => `${'\n'.repeat(gapBefore(index, position))}${this.#lines[index]}\n`)
+      .join('');
+  }
+}
+
+/** A path that leaves the current directory, or is hidden, says nothing of where the file stands in a configuration. */
+function relativePath(written: string): string {
+  const parts = written.split(/[/\\]/);
+  return parts.some((part) => /^(\.|$)/.test(part)) ? (parts.at(-1) ?? '').replace(/^\.+/, '_') : parts.join('/');
+}

@@ -1,0 +1,41 @@
+/** A line of the pasted text. `number` counts from 1. */
+export interface Line {
+  readonly number: number;
+  readonly text: string;
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one, unless copying has lost it
+const COLOUR_CODE = /\u001b\[[0-9;]{0,40}[A-Za-z]|(?:\^\[|[←␛])\[[0-9;]{0,40}m/g;
+const LOG_TIME = /^\uFEFF?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z ?/gm;
+
+/** Removes what a terminal or a CI log adds. Every line keeps its number. */
+export function withoutTerminalCodes(text: string): string {
+  return text.replace(COLOUR_CODE, '').replace(LOG_TIME, '');
+}
+
+const REPAIRS: readonly (readonly [damage: RegExp, replacement: string])[] = [
+  [/[“”„‟]|&quot;/g, '"'],
+  [/&gt;/g, '>'],
+  [/&lt;/g, '<'],
+  [/&amp;/g, '&'],
+  [/[\u200b\u2060\uFEFF]/g, ''],
+  [/[\u00a0\u2000-\u200a\u202f]|^│/gm, ' '],
+  // Chat programs let a code fence share a line with the code.
+  [/^`{1,3}(?=\w+[ \t]+["{=])|(?<=["}])`{1,3}(?=\r?$)/gm, ''],
+  // A wrapped value moves up, and leaves its line empty.
+  [/(\b(?:source|version|constraints) {0,40}=)[ \t\r]{0,40}\n[ \t]{0,80}("[^\n]*)/g, '$1 $2\n'],
+  [/(\b(?:source|version|constraints) {0,40}= ?"[^"\r\n]*)\r?\n[ \t]{0,80}([^"\n]{0,300}"\r?)$/gm, '$1$2\n'],
+];
+
+/** Undoes what chat, mail and web pages do to code. Every line keeps its number. */
+export function repaired(text: string): string {
+  return REPAIRS.reduce((result, [damage, replacement]) => result.replace(damage, replacement), text);
+}
+
+/** A constraint as the tools print it, however it was wrapped. */
+export function respaced(constraint: string): string {
+  return constraint
+    .replace(/\s+/g, '')
+    .replace(/[<>=!~]+/g, '$& ')
+    .replaceAll(',', ', ');
+}

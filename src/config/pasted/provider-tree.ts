@@ -1,0 +1,131 @@
+import { type Line, respaced } from './damage.ts';
+
+/** A requirement as a tool prints it. */
+export interface Printed {
+  readonly address: string;
+  /** Empty if there is none. */
+  readonly constraint: string;
+  readonly line: number;
+}
+
+export interface TreeModule {
+  readonly line: number;
+  readonly requirements: Printed[];
+  readonly children: Map<string, TreeModule>;
+}
+
+/** The output of `terraform providers`. */
+export interface ProviderTree {
+  readonly root: TreeModule;
+  /** The branch marks show that no line is missing from either end. */
+  readonly isWhole: boolean;
+}
+
+/** Stands for a module's name where the text does not give it. */
+export const UNKNOWN_MODULE = '(unknown)';
+
+interface Entry {
+  readonly line: number;
+  /** Deeper entries stand further right. */
+  column: number;
+  /** Whether it is the last of its siblings. Unknown if the branch marks are lost. */
+  readonly isLast: boolean | undefined;
+  text: string;
+}
+
+const ENTRY = /^([^A-Za-z0-9]*)(provider\[.*|(?:module|test|run)\.[^\s:]+)$/;
+const PROVIDER = /^provider\[([^\]]+)\](.*)$/;
+const TOP = /^[\s│|>`]*(\.|Providers required by configuration:)$/;
+const GUIDES = /^[\s│|]*/;
+
+/** Reads every tree in `lines` into one, and returns the lines that belong to none. */
+export function findProviderTree(lines: readonly Line[]): { tree: ProviderTree | undefined; rest: Line[] } {
+  const root = moduleAt(1);
+  const rest: Line[] = [];
+  const wholeness: boolean[] = [];
+  let heading = '';
+  let entries: Entry[] = [];
+  const endTree = () => {
+    // What the state needs constrains nothing.
+    if (entries.some(isProvider) && !heading.includes('required by state'))
+      wholeness.push(graft(root, entries) && TOP.test(heading));
+    entries = [];
+  };
+  for (const line of lines) {
+    const [, guides = '', text] = ENTRY.exec(line.text.replace(/`{1,3}$/, '')) ?? [];
+    const bare = line.text.replace(GUIDES, '');
+    const last = entries.at(-1);
+    if (text) entries.push({ line: line.number, column: guides.length, isLast: isLastBranch(guides), text });
+    else if (last && continues(last, bare)) last.text += bare;
+    else if (bare !== '' || !last) {
+      endTree();
+      if (bare !== '') heading = line.text;
+      rest.push(line);
+    }
+  }
+  endTree();
+  return { tree: wholeness.length > 0 ? { root, isWhole: !wholeness.includes(false) } : undefined, rest };
+}
+
+export function moduleAt(line: number): TreeModule {
+  return { line, requirements: [], children: new Map() };
+}
+
+function isProvider({ text }: Entry): boolean {
+  return text.startsWith('provider[');
+}
+
+function isLastBranch(guides: string): boolean | undefined {
+  const mark = /(└|[`\\]-)|├|[|+]-/.exec(guides);
+  return mark ? mark[1] !== undefined : undefined;
+}
+
+/** Whether `text` is the wrapped end of a provider's line. */
+function continues(entry: Entry, text: string): boolean {
+  if (!isProvider(entry) || entry.text.length > 10_000) return false;
+  return entry.text.includes(']')
+    ? /^(?:[<>=!~,]|\.?\d)(?:[\s\d<>=!~,.]|-[a-z]+)*$/.test(text.slice(0, 1000))
+    : /^[\w./:-]*\]/.test(text);
+}
+
+/** Adds the entries to `root`. Returns whether each list of siblings ends with its last branch, and only there. */
+function graft(root: TreeModule, entries: readonly Entry[]): boolean {
+  const left = entries.reduce((least, { column }) => Math.min(least, column), Number.POSITIVE_INFINITY);
+  if (entries.every(({ column, isLast }) => column === left && isLast !== undefined)) indentByMarks(entries);
+  const top = { module: root, column: -1, isClosed: false as boolean | undefined };
+  const path = [top];
+  let isWhole = true;
+  for (const entry of entries) {
+    // A module with no providers has no branches, and so never a last one.
+    while ((path.at(-1) ?? top).column >= entry.column) isWhole = path.pop()?.isClosed !== false && isWhole;
+    const parent = path.at(-1) ?? top;
+    const isOrphan = parent === top && entry.column > left;
+    if (parent.isClosed || isOrphan || entry.isLast === undefined) isWhole = false;
+    parent.isClosed = entry.isLast;
+    const module = isOrphan ? childOf(root, UNKNOWN_MODULE, entry.line) : parent.module;
+    const [, address, constraint = ''] = PROVIDER.exec(entry.text) ?? [];
+    if (address) module.requirements.push({ address, constraint: respaced(constraint), line: entry.line });
+    else if (isProvider(entry)) isWhole = false;
+    else {
+      const child = childOf(module, entry.text.replace(/^(module|run)\./, ''), entry.line);
+      path.push({ module: child, column: entry.column, isClosed: undefined });
+    }
+  }
+  return isWhole && path.every(({ isClosed }) => isClosed);
+}
+
+function childOf(parent: TreeModule, name: string, line: number): TreeModule {
+  const child = parent.children.get(name) ?? moduleAt(line);
+  parent.children.set(name, child);
+  return child;
+}
+
+/** Where all indentation is lost, the marks still tell the shape: a module opens a level, and a last branch closes it. */
+function indentByMarks(entries: readonly Entry[]): void {
+  const open: Entry[] = [];
+  for (const entry of entries) {
+    entry.column += open.length;
+    if (!isProvider(entry)) open.push(entry);
+    else if (entry.isLast) while (open.pop()?.isLast);
+  }
+}
