@@ -7,13 +7,14 @@ import { Refusal } from '../resolver/errors.ts';
 import { addCheck } from './commands/check.ts';
 import { addPlan } from './commands/plan.ts';
 import { addReleases } from './commands/releases.ts';
+import { addRenovate } from './commands/renovate.ts';
 import { addResolve } from './commands/resolve.ts';
 import { addServe } from './commands/serve.ts';
 import { addSnapshot } from './commands/snapshot.ts';
 import { addWhy } from './commands/why.ts';
 import { EXIT_CODES, hasColour } from './output.ts';
 
-const COMMANDS = [addResolve, addWhy, addPlan, addReleases, addCheck, addSnapshot, addServe];
+const COMMANDS = [addResolve, addWhy, addPlan, addReleases, addCheck, addRenovate, addSnapshot, addServe];
 const EPILOGUE = `
 Start in a Terraform root module:
   tfresolve why google 8.0.0

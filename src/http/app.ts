@@ -9,6 +9,7 @@ import { REQUEST_ID_HEADER, RequestLog, requestId } from './request-log.ts';
 import { analysisRoutes } from './routes/analyses.ts';
 import { fleetRoutes } from './routes/fleet.ts';
 import { operationRoutes } from './routes/operations.ts';
+import { renovateRoutes } from './routes/renovate.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { ServiceSettings } from './settings.ts';
 
@@ -18,6 +19,7 @@ const ROUTES: readonly Routes[] = [
   analysisRoutes,
   workspaceRoutes,
   fleetRoutes,
+  renovateRoutes,
 ];
 
 const BODY_LIMIT = 32 * 2 ** 20;

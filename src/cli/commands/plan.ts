@@ -95,7 +95,7 @@ async function run(words: readonly string[], flags: Flags): Promise<void> {
   );
 }
 
-function pairUp(words: readonly string[]): Record<string, string> {
+export function pairUp(words: readonly string[]): Record<string, string> {
   if (words.length === 0 || words.length % 2 === 1)
     throw new Refusal(
       'bad-request',

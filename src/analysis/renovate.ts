@@ -1,0 +1,28 @@
+import type { Diagnostic } from '../contract/common.ts';
+import type { PlanOptions } from '../contract/plan.ts';
+import type { Preset, PresetOptions } from '../contract/renovate.ts';
+import { renovatePreset } from '../render/renovate/preset.ts';
+import { Refusal } from '../resolver/errors.ts';
+import { findUpdates } from '../resolver/updates/updates.ts';
+import type { Engine, Request } from './engine.ts';
+
+/**
+ * The mode is `hold` unless it is given. `link` is the workspace's page, for the notes in pull requests.
+ * @throws {Refusal} if anything could not be read: a preset that rests on a guess would let bad updates through.
+ */
+export async function makePreset(
+  engine: Engine,
+  request: Request & PresetOptions & Pick<PlanOptions, 'keep'>,
+  link?: string,
+): Promise<{ preset: Preset; diagnostics: Diagnostic[] }> {
+  const targets = request.mode === 'unblock' ? (request.targets ?? {}) : undefined;
+  if (targets && Object.keys(targets).length === 0)
+    throw new Refusal('bad-request', 'The unblock mode needs a target, such as google 7.');
+  const updates = await engine.analyse(request, (graph, scope) =>
+    findUpdates(graph, scope, { targets, keep: request.keep }),
+  );
+  const { complete, diagnostics } = updates;
+  if (complete) return { preset: renovatePreset(updates, link), diagnostics };
+  const message = 'Not everything that a preset rests on could be read.';
+  throw new Refusal('unavailable', message, [{ severity: 'error', code: 'incomplete', message }, ...diagnostics]);
+}

@@ -1,0 +1,100 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { type Command, Option } from 'commander';
+import type { Preset, PresetMode } from '../../contract/renovate.ts';
+import { printable, Screen } from '../../render/terminal/screen.ts';
+import type { Verdict } from '../../render/wording.ts';
+import { Refusal } from '../../resolver/errors.ts';
+import { openInput } from '../input.ts';
+import type { RootFilter } from '../local-input.ts';
+import { type InputFlags, type SourceFlags, withInputOptions, withRootOptions, withSourceOptions } from '../options.ts';
+import { EXIT_CODES, hasColour } from '../output.ts';
+import { withEngine } from '../session.ts';
+import { pairUp } from './plan.ts';
+
+type Flags = InputFlags &
+  SourceFlags &
+  RootFilter & {
+    readonly mode?: PresetMode;
+    readonly all?: boolean;
+    readonly check?: string;
+    readonly output?: string;
+  };
+
+const EXAMPLES = `
+Examples:
+  tfresolve renovate -o tfresolve.json
+  tfresolve renovate --all google 7 -o tfresolve.json
+  tfresolve renovate --all google 7 --check tfresolve.json`;
+
+export function addRenovate(program: Command): void {
+  const command = program
+    .command('renovate')
+    .description('print a Renovate preset that allows only the updates that pass init')
+    .usage('[options] [<provider> <target>...]')
+    .argument('[targets...]', 'pairs of a provider and a target to reach in one branch, as for plan')
+    .optionsGroup('Preset:')
+    .addOption(
+      new Option('--mode <mode>', 'the default is unblock with targets, and hold without').choices(['hold', 'unblock']),
+    )
+    .option('-o, --output <file>', 'write the preset to a file')
+    .addOption(
+      new Option('--check <file>', 'for CI: fail if the rules in this file are out of date').conflicts('output'),
+    )
+    .addHelpText('after', EXAMPLES);
+  withRootOptions(withInputOptions(command)).option('--all', 'one preset for every root under the directory');
+  withSourceOptions(command).action(run);
+}
+
+async function run(words: readonly string[], flags: Flags): Promise<void> {
+  const targets = words.length > 0 ? pairUp(words) : undefined;
+  const mode = flags.mode ?? (targets ? 'unblock' : 'hold');
+  const committed = flags.check === undefined ? undefined : readPreset(flags.check);
+  if (flags.output !== undefined) await refuseToReplaceConfiguration(flags.output);
+  const { input } = await openInput(flags, undefined, flags.all || flags.include || flags.exclude ? flags : undefined);
+  const { makePreset } = await import('../../analysis/renovate.ts');
+  const { preset, diagnostics } = await withEngine(flags, (engine, context) =>
+    makePreset(engine, { ...context, input, mode, targets }),
+  );
+
+  const screen = new Screen({ colour: hasColour(process.stderr) });
+  screen.diagnostics(printable(diagnostics));
+  const text = `${JSON.stringify(preset, undefined, 2)}\n`;
+  if (flags.check !== undefined) {
+    const verdict = compare(flags.check, committed, preset);
+    screen.verdict(printable(verdict));
+    process.exitCode = EXIT_CODES[verdict.outcome];
+  } else if (flags.output === undefined) process.stdout.write(text);
+  else writeFileSync(flags.output, text);
+  if (flags.check !== undefined || diagnostics.length > 0) process.stderr.write(screen.toString());
+}
+
+function readPreset(file: string): Partial<Preset> | null {
+  try {
+    return JSON.parse(readFileSync(file, 'utf8').replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new Refusal('bad-request', `Cannot read the preset ${file}: ${(error as Error).message}`);
+  }
+}
+
+/** `-o renovate.json` is an easy slip. */
+async function refuseToReplaceConfiguration(file: string): Promise<void> {
+  const { SIGNATURE } = await import('../../render/renovate/preset.ts');
+  const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
+  if (text.trim() !== '' && !text.includes(SIGNATURE))
+    throw new Refusal(
+      'bad-request',
+      `${file} is not a preset of tfresolve's, so it was not replaced. Name another file.`,
+    );
+}
+
+/** Only the rules count: the description has line numbers and the age of data, which change for no reason that matters. */
+function compare(file: string, committed: Partial<Preset> | null | undefined, { packageRules }: Preset): Verdict {
+  return isDeepStrictEqual(committed?.packageRules, packageRules)
+    ? { outcome: 'yes', label: 'Up to date', sentence: `${file} has today's rules.` }
+    : {
+        outcome: 'no',
+        label: 'Out of date',
+        sentence: `the rules in ${file} are not today's. To renew it, run this command with -o in place of --check.`,
+      };
+}

@@ -1,0 +1,22 @@
+import type { Diagnostic } from '../../contract/common.ts';
+import type { Constraint } from '../../versions/constraint.ts';
+import { isRewritable } from './ranges.ts';
+
+/** Why Renovate cannot edit a version in this file and form. Nothing if it can. */
+export function whyStuck(file: string, constraint: Constraint | undefined): string | undefined {
+  if (file.endsWith('.json')) return 'it does not read JSON files';
+  return constraint && !isRewritable(constraint) ? `it cannot rewrite "${constraint.text}"` : undefined;
+}
+
+export function cannotUpdate(
+  subject: string,
+  reason: string,
+  place: Pick<Diagnostic, 'module' | 'file' | 'line'>,
+): Diagnostic {
+  return {
+    severity: 'info',
+    code: 'renovate-cannot-update',
+    message: `Renovate will not update ${subject}: ${reason}.`,
+    ...place,
+  };
+}

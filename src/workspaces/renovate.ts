@@ -1,0 +1,64 @@
+import type { Engine } from '../analysis/engine.ts';
+import { makePreset } from '../analysis/renovate.ts';
+import type { Preset, PresetMode } from '../contract/renovate.ts';
+import { describeDiagnostic } from '../render/renovate/notes.ts';
+import { Refusal } from '../resolver/errors.ts';
+import type { Workspaces } from './workspaces.ts';
+
+/** Renovate gives up on a preset after 60 s. */
+const PATIENCE_MS = 45_000;
+
+export interface PresetServices {
+  readonly engine: Engine;
+  readonly workspaces: Workspaces;
+  readonly log: { warn(fields: object, message: string): void };
+  workspaceUrl(id: string): string | undefined;
+}
+
+/**
+ * A fresh preset, else the last good one. An empty one would bring back every update that `init` rejects.
+ * @throws {Refusal} if there is neither.
+ */
+export async function workspacePreset(
+  services: PresetServices,
+  id: string,
+  mode: PresetMode,
+  patienceMs = PATIENCE_MS,
+): Promise<Preset> {
+  const { engine, workspaces, log, workspaceUrl } = services;
+  const workspace = await workspaces.open(id);
+  if (mode === 'unblock' && !workspace.request.targets)
+    throw new Refusal('bad-request', `The workspace "${id}" has no targets to unblock. Save some, or use mode=hold.`);
+  // This runs on past our patience, so that the next request finds its result.
+  const fresh = makePreset(engine, { ...workspace.request, mode }, workspaceUrl(id)).then(async ({ preset }) => {
+    await workspaces
+      .keepPreset(workspace, mode, preset)
+      .catch((err) => log.warn({ err, workspace: id }, 'preset not kept'));
+    return preset;
+  });
+  try {
+    return await within(patienceMs, fresh);
+  } catch (error) {
+    log.warn({ err: error, workspace: id, mode }, 'preset not recomputed');
+    const { message: cause, diagnostics = [] } =
+      error instanceof Refusal ? error : { message: "The service's log has the cause." };
+    const last = await workspaces.lastPreset<Preset>(workspace, mode);
+    if (!last)
+      throw new Refusal('unavailable', `No preset could be made, and there is no earlier one. ${cause}`, diagnostics);
+    const message = `This is the last good preset, from ${last.storedAt.toISOString()}. ${cause}`;
+    return {
+      ...last.preset,
+      description: [...last.preset.description, describeDiagnostic({ severity: 'warning', code: 'stale', message })],
+    };
+  }
+}
+
+function within<T>(milliseconds: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(
+      () => reject(new Refusal('unavailable', 'A new one is still being worked out.')),
+      milliseconds,
+    );
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
