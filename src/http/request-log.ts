@@ -3,6 +3,8 @@ import type { IncomingMessage } from 'node:http';
 import { type FastifyReply, type FastifyRequest, LogController } from 'fastify';
 
 export const REQUEST_ID_HEADER = 'x-request-id';
+/** Monitors call these every few seconds. */
+const POLLED_ROUTES = ['/healthz', '/readyz', '/metrics'];
 
 /** Keeps the id that a proxy or a caller gave, so that one search finds the request in every log. */
 export function requestId({ headers }: IncomingMessage): string {
@@ -15,9 +17,10 @@ export class RequestLog extends LogController {
   override incomingRequest(): void {}
 
   override requestCompleted(error: Error | null | undefined, request: FastifyRequest, reply: FastifyReply): void {
+    const { url: route = 'other' } = request.routeOptions;
     const line = {
       method: request.method,
-      route: request.routeOptions.url,
+      route,
       params: request.is404 ? undefined : request.params,
       status: reply.statusCode,
       ms: Math.round(reply.elapsedTime * 10) / 10,
@@ -25,6 +28,6 @@ export class RequestLog extends LogController {
       token: request.tokenNumber,
       err: error ?? undefined,
     };
-    request.log.info(line, 'request');
+    request.log[POLLED_ROUTES.includes(route) ? 'debug' : 'info'](line, 'request');
   }
 }

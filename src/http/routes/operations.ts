@@ -14,7 +14,6 @@ export const operationRoutes: Routes = async (app, { services: { store, metrics 
   app.get(
     '/healthz',
     {
-      logLevel: 'warn',
       schema: { operationId: 'health', summary: 'Whether the process is alive', response: { 200: Healthy } },
     },
     () => HEALTHY,
@@ -22,7 +21,6 @@ export const operationRoutes: Routes = async (app, { services: { store, metrics 
   app.get(
     '/readyz',
     {
-      logLevel: 'warn',
       schema: {
         operationId: 'readiness',
         summary: 'Whether the database answers, and the service is not shutting down',
@@ -40,7 +38,6 @@ export const operationRoutes: Routes = async (app, { services: { store, metrics 
   app.get(
     '/metrics',
     {
-      logLevel: 'warn',
       schema: {
         operationId: 'metrics',
         summary: 'Latency, cache hits and upstream errors, for Prometheus',
