@@ -13,7 +13,9 @@ function ifPresent<T>(path: string, read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    // A folder of someone else's, somewhere in the repository, must not stop a search for roots.
+    if (code === 'EACCES' && syscall === 'scandir') return undefined;
     if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR' || code === 'ELOOP') return undefined;
     throw new Refusal('bad-request', `Cannot read ${path} (${code}).`);
   }

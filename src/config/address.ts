@@ -43,6 +43,12 @@ export function providerType(address: string): string {
   return address.slice(address.lastIndexOf('/') + 1);
 }
 
+/** The provider, and its companion if it has one. */
+export function familyOf(address: string): string[] {
+  const companion = companionOf(address);
+  return companion ? [address, companion] : [address];
+}
+
 /** google-beta is released in step with google, and a configuration has to move both together. */
 export function companionOf(address: string): string | undefined {
   return address.endsWith('/hashicorp/google') ? `${address}-beta` : undefined;

@@ -1,6 +1,6 @@
-import { shortAddress } from '../config/address.ts';
+import { familyOf, shortAddress } from '../config/address.ts';
 import type { Check } from '../contract/check.ts';
-import type { Diagnostic } from '../contract/common.ts';
+import type { Diagnostic, Provider } from '../contract/common.ts';
 import type { Compatibility } from '../contract/compatibility.ts';
 import type { Explanation } from '../contract/explain.ts';
 import type { Change, Plan, Risk } from '../contract/plan.ts';
@@ -106,14 +106,19 @@ export function planVerdict(plan: Plan): Verdict {
   return plan.hypothetical ? { ...verdict, label: `${verdict.label} (hypothetical)` } : verdict;
 }
 
+/** The providers that stand for the plan's targets: each target, or its companion where only that is used. */
+export function targetedIn({ targets }: Plan, providers: readonly Provider[]): Provider[] {
+  const standIn = (target: string) => familyOf(target).flatMap((member) => providers.filter(({ address }) => address === member)).slice(0, 1);
+  return [...new Set(Object.keys(targets).flatMap(standIn))];
+}
+
 function describeTargets({ targets }: Plan): string {
   return listed(Object.entries(targets).map(([address, target]) => `${shortAddress(address)} ${target}`));
 }
 
 function rootVerdict(plan: Plan): Verdict {
   const reached = listed(
-    plan.providers
-      .filter(({ address }) => address in plan.targets)
+    targetedIn(plan, plan.providers)
       .map(({ address, selected }) => `${shortAddress(address)} ${selected}`),
   );
   switch (plan.status) {

@@ -1,4 +1,4 @@
-import { companionOf, providerType, shortAddress } from '../config/address.ts';
+import { familyOf, providerType, shortAddress } from '../config/address.ts';
 import { parseModuleSource } from '../config/module-source.ts';
 import type { Diagnostic } from '../contract/common.ts';
 import type { Compatibility, CompatibilityOptions, ReleaseRow } from '../contract/compatibility.ts';
@@ -109,7 +109,7 @@ async function wantedVersions(world: World, provider: string, text: string | und
 function rowOf(graph: Graph, caller: ModuleNode, edge: Edge, provider: string, wanted: Wanted | undefined) {
   const { providers, invalid, unreadable } = graph.summaries.ofEdge(edge);
   const range = intersectAll(
-    [provider, companionOf(provider) ?? provider].map((address) => providers.get(address) ?? ANY),
+    familyOf(provider).map((address) => providers.get(address) ?? ANY),
   );
   const declared = edge.target && declaredDemands(edge.target.module).providers.get(provider);
   const [trouble] = invalid || unreadable ? troublesFrom(childOf({ key: '' }, caller, edge)) : [];

@@ -78,6 +78,11 @@ t.test('a prerelease and an emptied module are never proposed', async (t) => {
   });
 });
 
+t.test('a target on google moves a tree that only uses google-beta', async (t) => {
+  const reply = await plan(requires({ 'google-beta': '~> 6.0' }), seven);
+  t.same([selected(reply), codes(reply)], [{ 'google-beta': '7.46.1' }, ['plan-scope']]);
+});
+
 t.test('several targets hold at once', async (t) => {
   const reply = await plan(requires({ kubernetes: '~> 2.0' }) + gke, { google: '7', kubernetes: '3' });
   t.same(selected(reply), { google: '7.46.1', kubernetes: '3.0.0' });

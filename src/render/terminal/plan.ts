@@ -1,9 +1,10 @@
 import { providerType, shortAddress } from '../../config/address.ts';
 import type { Provider } from '../../contract/common.ts';
-import type { Change, Obstacle, Plan, Stage, Upstream } from '../../contract/plan.ts';
+import type { Obstacle, Plan, Stage, Upstream } from '../../contract/plan.ts';
 import { placeAfter } from '../blocker-tree.ts';
 import { afterPlan } from '../next-steps.ts';
-import { breaksOf, count, listed, moduleLabel, placeOf, planVerdict } from '../wording.ts';
+import { count, listed, moduleLabel, placeOf, planVerdict, targetedIn } from '../wording.ts';
+import { editLines } from './edits.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
 
 const STATUS_PAINTS = {
@@ -24,8 +25,7 @@ export function planText(reply: Plan, options: PlanTextOptions): string {
   const plan = printable(reply);
   const screen = new Screen(options);
   const versions = (providers: readonly Provider[]) =>
-    providers
-      .filter(({ address }) => address in plan.targets)
+    targetedIn(plan, providers)
       .map(({ address, selected }) => `${providerType(address)} ${selected ?? 'none'}`)
       .join(', ');
   screen.verdict(planVerdict(plan));
@@ -39,7 +39,7 @@ export function planText(reply: Plan, options: PlanTextOptions): string {
       ]),
     ),
   );
-  screen.section('Edits', screen.table(plan.changes.flatMap((change) => changeRows(screen, change))));
+  screen.section('Edits', editLines(screen, plan.changes));
   screen.section(
     'Stages: one major at a time, each with its own init, plan and apply',
     screen.table(
@@ -75,30 +75,6 @@ export function planText(reply: Plan, options: PlanTextOptions): string {
     : 'Add --format patch to print it.';
   screen.next(step && isUnwritten ? { text: `${step.text}\n  ${how}` } : step);
   return screen.toString();
-}
-
-function changeRows(screen: Screen, change: Change): string[][] {
-  const quoted = (text: string | null) => (text === null ? '(none)' : `"${text}"`);
-  const size = change.risks
-    .filter(({ kind }) => kind === 'major' || kind === 'downgrade')
-    .map(({ message }) => `, ${message}`)
-    .join('');
-  const subject =
-    change.kind === 'module'
-      ? moduleLabel(change.module)
-      : `${providerType(change.source)} in ${moduleLabel(change.module)}`;
-  const edit = `${quoted(change.fromConstraint)} -> ${screen.paint('green', quoted(change.toConstraint))}`;
-  const row = [placeOf(change), screen.paint('bold', subject), edit];
-  if (change.kind === 'provider') return [row];
-  return [
-    [...row, `${change.from} to ${change.to}${size}`],
-    ...breaksOf(change).map((risk) => [
-      `    ${screen.paint('yellow', 'check:')} ${risk.message}${risk.file && risk.kind !== 'tool-version' ? ` (${placeOf(risk)})` : ''}`,
-    ]),
-    ...change.links
-      .filter(({ kind }) => kind === 'guide' || size !== '')
-      .map(({ kind, url }) => [screen.paint('dim', `    ${kind === 'guide' ? 'guide' : 'diff'}: ${url}`)]),
-  ];
 }
 
 function stageSummary({ changes }: Stage): string {

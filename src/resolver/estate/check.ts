@@ -24,7 +24,7 @@ export async function check(graph: Graph, patterns: readonly string[], options: 
   const results = loaded.map((each) => checkRoot(each, withCompanions(targets)));
   const roots = loaded.flatMap(({ root }) => root ?? []);
   const unused = [...targets.keys()]
-    .filter((address) => roots.every((root) => root.complete && root.valid && !root.published.has(address)))
+    .filter((address) => roots.every((root) => root.complete && root.valid && !root.uses(address)))
     .map(
       (address): Diagnostic => ({
         severity: 'error',

@@ -1,6 +1,7 @@
 import { shortAddress } from '../../config/address.ts';
 import { TOOLS } from '../../config/tool.ts';
 import type { Diagnostic } from '../../contract/common.ts';
+import type { Change } from '../../contract/plan.ts';
 import { nameModule } from '../diagnose.ts';
 import type { Root } from '../tree/root.ts';
 import type { World } from '../world.ts';
@@ -38,9 +39,17 @@ export function notesOnMoves(world: World, { picks, isExact }: Solved, aim: Aim)
   ];
 }
 
+/** From 1.15, Terraform checks a call's arguments as early as `init`. */
+export function noteOnArguments({ rules }: World, changes: readonly Change[]): Diagnostic[] {
+  const hasBadCall = changes.some(({ risks }) => risks.some(({ kind }) => kind === 'input-removed' || kind === 'input-required'));
+  if (!hasBadCall || rules.sourceVariables !== 'const') return [];
+  const message = 'The patch leaves arguments as they are. Until you mend the removed and required inputs, init fails on Terraform 1.15 and later, and plan on any version.';
+  return [{ severity: 'warning', code: 'arguments-need-edits', message }];
+}
+
 export function unusedTargets(asked: Targets, roots: readonly Root[]): Diagnostic[] {
   return [...asked.keys()]
-    .filter((address) => roots.every((root) => root.complete && !root.published.has(address)))
+    .filter((address) => roots.every((root) => root.complete && !root.uses(address)))
     .map((address) => ({
       severity: 'warning',
       code: 'provider-not-used',

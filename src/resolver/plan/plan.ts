@@ -17,7 +17,7 @@ import { changesBetween, versionInUse } from './changes.ts';
 import { upgradeReasons } from './installed.ts';
 import { Keep } from './keep.ts';
 import { providerGuides } from './links.ts';
-import { notesOnMoves, unusedTargets, withoutRepeats } from './notes.ts';
+import { noteOnArguments, notesOnMoves, unusedTargets, withoutRepeats } from './notes.ts';
 import { type Partition, partition, type Standing } from './partition.ts';
 import { Planner } from './planner.ts';
 import { Aim } from './reach.ts';
@@ -110,6 +110,7 @@ async function planAsPublished(graph: Graph, scope: Scope, options: PlanOptions)
       asked,
       roots.map((root) => draft.after(root)),
     ),
+    ...noteOnArguments(graph.world, changes),
     ...editWarnings(graph.files, changes),
     ...onOthers,
     ...staged.notes,

@@ -1,3 +1,4 @@
+import { familyOf } from '../../config/address.ts';
 import { LOCK_FILE, MODULE_MANIFEST } from '../../config/file-names.ts';
 import { type LockFile, readLockFile } from '../../config/lock-file.ts';
 import { type InstalledModule, readManifest } from '../../config/manifest.ts';
@@ -100,6 +101,11 @@ export class Root {
       }
     }
     return byProvider;
+  }
+
+  /** Whether the tree needs the provider, or its companion. */
+  uses(address: string): boolean {
+    return familyOf(address).some((each) => this.published.has(each));
   }
 
   versions(address: string): readonly Version[] {

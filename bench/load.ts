@@ -1,0 +1,90 @@
+// Warm explain requests on 50 connections, beside a bare fastify route with bodies of the same size.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import autocannon from 'autocannon';
+import { CASES } from './cases.ts';
+import { withRegistry } from './setting.ts';
+
+const [ROUNDS, REQUESTS_A_ROUND] = [5, 20_000];
+const { contents, request, holds } = CASES.tree(30);
+const headers = { 'content-type': 'application/json' };
+/** Requests differ in every file, so that remembering whole replies is not what gets measured. */
+const bodies = Array.from({ length: 100 }, (_, index) => {
+  const files = Object.fromEntries(
+    Object.entries(request.payload.input.files).map(([path, text]) => [path, `${text}# ${index}\n`]),
+  );
+  return JSON.stringify({ ...request.payload, input: { files } });
+});
+
+async function start(args, env) {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address();
+  await once(probe.close(), 'close');
+  const child = spawn(process.execPath, args, { env: { ...env, PORT: port }, stdio: ['ignore', 'ignore', 'inherit'] });
+  const url = `http://127.0.0.1:${port}`;
+  while (!(await fetch(`${url}/healthz`).catch(() => undefined))) {
+    if (child.exitCode !== null) throw new Error(`${args.join(' ')} did not start`);
+    await sleep(50);
+  }
+  return {
+    url,
+    residentMb: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024,
+    stop: () => child.kill() && once(child, 'exit'),
+  };
+}
+
+async function round({ url }) {
+  const requests = bodies.map((body) => ({ method: 'POST', path: request.url, headers, body }));
+  const { start, finish, errors, non2xx } = await autocannon({
+    url,
+    connections: 50,
+    amount: REQUESTS_A_ROUND,
+    sampleInt: 10,
+    requests,
+  });
+  return { seconds: (finish - start) / 1000, failures: errors + non2xx };
+}
+
+export async function* load() {
+  yield* await withRegistry(contents, async (env) => {
+    const service = await start(['dist/tfresolve.js', 'serve'], env);
+    const reply = await (await fetch(service.url + request.url, { method: 'POST', headers, body: bodies[0] })).text();
+    const bare = await start(['bench/bare-server.mjs'], { REPLY: reply });
+    try {
+      if (!holds(JSON.parse(reply))) throw new Error(`wrong answer: ${reply}`);
+      for (const server of [service, bare]) await round(server);
+      const rounds = [];
+      // In turns, so that both meet the same state of the machine.
+      for (let count = 0; count < ROUNDS; count++)
+        rounds.push({ ours: await round(service), mb: service.residentMb(), theirs: await round(bare) });
+      return report(rounds, reply);
+    } finally {
+      await Promise.all([service.stop(), bare.stop()]);
+    }
+  });
+}
+
+function report(rounds, reply) {
+  const total = (side, field) => rounds.reduce((sum, each) => sum + each[side][field], 0);
+  const [ours, theirs] = ['ours', 'theirs'].map((side) =>
+    Math.round((ROUNDS * REQUESTS_A_ROUND) / total(side, 'seconds')),
+  );
+  const memory = rounds.map(({ mb }) => Math.round(mb));
+  return [
+    [
+      ours >= theirs / 4,
+      `load, ${bodies[0].length} bytes in and ${reply.length} out: ${ours} requests a second, bare fastify ${theirs}, a share of ${(ours / theirs).toFixed(2)} (at least 0.25)`,
+    ],
+    [
+      total('ours', 'failures') === 0,
+      `load: ${total('ours', 'failures')} errors in ${ROUNDS * REQUESTS_A_ROUND} requests`,
+    ],
+    [
+      Math.max(...memory) < 300 && memory.at(-1) < 1.1 * memory[0],
+      `load: ${memory.join(', ')} MB resident after each ${REQUESTS_A_ROUND} (under 300, and within 10% of the first)`,
+    ],
+  ];
+}
