@@ -108,7 +108,10 @@ export function planVerdict(plan: Plan): Verdict {
 
 /** The providers that stand for the plan's targets: each target, or its companion where only that is used. */
 export function targetedIn({ targets }: Plan, providers: readonly Provider[]): Provider[] {
-  const standIn = (target: string) => familyOf(target).flatMap((member) => providers.filter(({ address }) => address === member)).slice(0, 1);
+  const standIn = (target: string) =>
+    familyOf(target)
+      .flatMap((member) => providers.filter(({ address }) => address === member))
+      .slice(0, 1);
   return [...new Set(Object.keys(targets).flatMap(standIn))];
 }
 
@@ -118,8 +121,7 @@ function describeTargets({ targets }: Plan): string {
 
 function rootVerdict(plan: Plan): Verdict {
   const reached = listed(
-    targetedIn(plan, plan.providers)
-      .map(({ address, selected }) => `${shortAddress(address)} ${selected}`),
+    targetedIn(plan, plan.providers).map(({ address, selected }) => `${shortAddress(address)} ${selected}`),
   );
   switch (plan.status) {
     case 'satisfied':

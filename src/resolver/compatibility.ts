@@ -108,9 +108,7 @@ async function wantedVersions(world: World, provider: string, text: string | und
 
 function rowOf(graph: Graph, caller: ModuleNode, edge: Edge, provider: string, wanted: Wanted | undefined) {
   const { providers, invalid, unreadable } = graph.summaries.ofEdge(edge);
-  const range = intersectAll(
-    familyOf(provider).map((address) => providers.get(address) ?? ANY),
-  );
+  const range = intersectAll(familyOf(provider).map((address) => providers.get(address) ?? ANY));
   const declared = edge.target && declaredDemands(edge.target.module).providers.get(provider);
   const [trouble] = invalid || unreadable ? troublesFrom(childOf({ key: '' }, caller, edge)) : [];
   const isRuledOut = wanted !== undefined && (invalid || !wanted.isMetBy(range));

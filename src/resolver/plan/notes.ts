@@ -41,9 +41,12 @@ export function notesOnMoves(world: World, { picks, isExact }: Solved, aim: Aim)
 
 /** From 1.15, Terraform checks a call's arguments as early as `init`. */
 export function noteOnArguments({ rules }: World, changes: readonly Change[]): Diagnostic[] {
-  const hasBadCall = changes.some(({ risks }) => risks.some(({ kind }) => kind === 'input-removed' || kind === 'input-required'));
+  const hasBadCall = changes.some(({ risks }) =>
+    risks.some(({ kind }) => kind === 'input-removed' || kind === 'input-required'),
+  );
   if (!hasBadCall || rules.sourceVariables !== 'const') return [];
-  const message = 'The patch leaves arguments as they are. Until you mend the removed and required inputs, init fails on Terraform 1.15 and later, and plan on any version.';
+  const message =
+    'The patch leaves arguments as they are. Until you mend the removed and required inputs, init fails on Terraform 1.15 and later, and plan on any version.';
   return [{ severity: 'warning', code: 'arguments-need-edits', message }];
 }
 
