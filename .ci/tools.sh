@@ -8,9 +8,11 @@ conda_tool() { # folder, package
 conda_tool terraform-1.14 terraform=1.14.9
 conda_tool terraform-1.15 terraform=1.15
 conda_tool opentofu opentofu
+conda_tool jq jq
 conda_tool postgresql postgresql
 
 export TERRAFORM=$tools/terraform-1.14/bin/terraform
 export TERRAFORM_1_15=$tools/terraform-1.15/bin/terraform
+export JQ=$tools/jq/bin/jq
 export TOFU=$tools/opentofu/bin/tofu
 export POSTGRES_PREFIX=$tools/postgresql

@@ -53,5 +53,6 @@ async function openRepository(
       lookup.status === 'missing' ? 'not-found' : 'unavailable',
       `Could not read ${name}: ${lookup.reason}`,
     );
-  return { files: { ...filesInMemory(lookup.value.files), revision: lookup.value }, scope };
+  const { files, unreadablePaths } = lookup.value;
+  return { files: { ...filesInMemory(files), unreadablePaths, revision: lookup.value }, scope };
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileFacts } from '../config/facts.ts';
+import { isModuleFile } from '../config/file-names.ts';
 import type { Revision } from './code-host.ts';
 import { Refusal } from './errors.ts';
 import { LIMITS } from './limits.ts';
@@ -16,6 +17,8 @@ export interface Files {
   read(path: string): string | undefined;
   /** The path with symbolic links resolved, so that a file that two modules share is edited once. */
   realPath(path: string): string;
+  /** Paths whose contents are unknown, such as git submodules. */
+  readonly unreadablePaths?: readonly string[] | undefined;
   /** Where the files come from, for links to them. */
   readonly revision?: Revision | undefined;
   /** Present if these are only pieces of a configuration, which take a reader of their own. */
@@ -25,6 +28,14 @@ export interface Files {
 /** `directory` and `name` are normalised already. */
 export function pathIn(directory: string, name: string): string {
   return directory === '.' ? name : `${directory}/${name}`;
+}
+
+/** Why the module in `directory` cannot be known, if it cannot. */
+export function gapAt({ unreadablePaths }: Files, directory: string): string | undefined {
+  const hidesIt = (path: string) =>
+    `${directory}/`.startsWith(`${path}/`) || (posix.dirname(path) === directory && isModuleFile(posix.basename(path)));
+  const path = unreadablePaths?.find(hidesIt);
+  return path && `${path} is a git submodule, or a link that cannot be followed`;
 }
 
 /** Nothing if the path is absolute or leads above the top. */

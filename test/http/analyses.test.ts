@@ -31,7 +31,14 @@ const registry = await registryFor(t, {
     },
   },
   details: { 'acme/gke/google': { '3.0.0': { published: '2025-09-01T00:00:00Z' } } },
-  repositories: { 'github.com/acme/estate': { tags: { v1: MONOREPO } } },
+  repositories: {
+    'github.com/acme/estate': {
+      tags: {
+        v1: MONOREPO,
+        v2: { ...MONOREPO, 'envs/dev/more.tf': call('v', '../../vendor/a'), vendor: { submodule: 'a'.repeat(40) } },
+      },
+    },
+  },
   products: { terraform: ['1.5.7', '1.16.1'], 'terraform-provider-google': ['8.0.0'] },
 });
 const service = await serviceFor(t, environmentFor(t, registry));
@@ -121,6 +128,15 @@ t.test('a git input is planned like files, for OpenTofu too', async (t) => {
     [moves(reply), reply.providers[0].address],
     [{ 'vpc.net': '3.0.0' }, 'registry.opentofu.org/hashicorp/google'],
   );
+});
+
+t.test('a call into a git submodule makes the answer incomplete', async (t) => {
+  const reply = await service.post('/v1/explain', {
+    input: { git: 'github.com/acme/estate', ref: 'v2', path: 'envs/dev' },
+    provider: 'google',
+    version: '6.0.0',
+  });
+  t.has(reply, { allowed: null, complete: false, diagnostics: [{ code: 'unreadable', module: 'v' }] });
 });
 
 t.test("a branch can be assumed to be the module's next release", async (t) => {

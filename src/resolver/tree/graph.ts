@@ -9,13 +9,13 @@ import type { Diagnostic } from '../../contract/common.ts';
 import { ANY, contains } from '../../versions/version-set.ts';
 import type { Lookup, Package, PackageReference } from '../catalog.ts';
 import { pastLimit } from '../errors.ts';
-import { type Files, normalisePath, pathIn } from '../files.ts';
+import { type Files, gapAt, normalisePath, pathIn } from '../files.ts';
 import { LIMITS } from '../limits.ts';
 import type { Release, World } from '../world.ts';
 import { type Edge, type ModuleNode, versionOf } from './node.ts';
 import { OwnModules } from './own-modules.ts';
 import { readCall } from './read-call.ts';
-import { Summaries, tooDeep } from './summary.ts';
+import { listedConstraints, Summaries, tooDeep } from './summary.ts';
 
 type Failure = Exclude<Lookup<never>, { status: 'found' }>;
 
@@ -144,6 +144,8 @@ export class Graph {
       return failed(edge, { status: 'missing', reason });
     }
     if (caller.package) return this.#enter(caller, edge, caller.package, directory);
+    const gap = gapAt(this.files, directory);
+    if (gap) return failed(edge, { status: 'unreadable', reason: gap });
     const real = this.files.realPath(directory);
     const facts = await this.ownFacts(real);
     if (!facts) return failed(edge, { status: 'missing', reason: `there is no directory ${directory}` });
@@ -155,6 +157,9 @@ export class Graph {
     if (releases.status !== 'found') return failed(edge, releases);
     const release =
       edge.release ?? releases.value.findLast(({ parsed }) => contains(edge.constraint?.set ?? ANY, parsed));
+    // The metadata names the providers a round trip or two before the source does.
+    for (const provider of listedConstraints(release, subdir, this.world.tool.name).keys())
+      void this.world.provider(provider);
     if (release)
       return this.#open(caller, { ...edge, release }, { kind: 'registry', address, version: release.version }, subdir);
     const wanted = edge.constraint ? `matches "${edge.constraint.text}"` : 'is final';

@@ -7,7 +7,7 @@ import type { Version } from '../../versions/version.ts';
 import { ANY, newestIn } from '../../versions/version-set.ts';
 import type { Lookup } from '../catalog.ts';
 import { invalidConfiguration, pastLimit } from '../errors.ts';
-import { pathIn } from '../files.ts';
+import { gapAt, pathIn } from '../files.ts';
 import { LIMITS } from '../limits.ts';
 import type { PublishedProvider } from '../world.ts';
 import type { Graph } from './graph.ts';
@@ -42,6 +42,11 @@ export class Root {
 
   /** Loads what it can. `errors` says whether Terraform would accept it. @throws {Refusal} past a limit, or with no files. */
   static async load(graph: Graph, path: string): Promise<Root> {
+    const gap = gapAt(graph.files, path);
+    if (gap)
+      throw invalidConfiguration([
+        { severity: 'error', code: 'unreadable', message: `Could not read the root: ${gap}.` },
+      ]);
     const node = await graph.loadRoot(path);
     if (!node) {
       const message = `There is no configuration file (*.tf) in ${path === '.' ? 'the top directory' : path}.`;
