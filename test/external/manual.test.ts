@@ -10,7 +10,7 @@ const blocks = (page, language) =>
   [...readFileSync(page, 'utf8').matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, 'gms'))].map(
     ([, text]) => text,
   );
-const bash = (script, env) => run('bash', ['-euo', 'pipefail', '-c', script], { env });
+const bash = (script, env) => run('bash', ['--norc', '-euo', 'pipefail', '-c', script], { env });
 
 t.test("CI runs each of the README's set-up commands as it is written", async (t) => {
   const commands = blocks('README.md', 'sh')

@@ -14,7 +14,7 @@ export type Paint = keyof typeof CODES;
 const OUTCOME_PAINTS = { yes: 'green', no: 'red', unknown: 'yellow' } as const;
 const SEVERITIES = { error: ['Error', 'red'], warning: ['Warning', 'yellow'], info: ['Note', 'dim'] } as const;
 /** A cell wider than this runs on, instead of pushing its whole column to the right. */
-const WIDEST_COLUMN = 84;
+const WIDEST_COLUMN = 90;
 
 /** A copy of `value` in which no text can move the cursor or reorder a line. Modules' authors write some of it. */
 export function printable<T>(value: T): T {
