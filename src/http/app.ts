@@ -12,6 +12,7 @@ import { operationRoutes } from './routes/operations.ts';
 import { renovateRoutes } from './routes/renovate.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { ServiceSettings } from './settings.ts';
+import { slackRoutes } from './slack/routes.ts';
 
 const ROUTES: readonly Routes[] = [
   // A route under /v1 needs a token and is rate-limited. Any other must hold no data, or guard itself.
@@ -20,6 +21,7 @@ const ROUTES: readonly Routes[] = [
   workspaceRoutes,
   fleetRoutes,
   renovateRoutes,
+  slackRoutes,
 ];
 
 const BODY_LIMIT = 32 * 2 ** 20;

@@ -1,0 +1,120 @@
+import { makePreset } from '../../analysis/renovate.ts';
+import { companionOf } from '../../config/address.ts';
+import type { Provider } from '../../contract/common.ts';
+import { afterExplain, afterPlan, providerWord } from '../../render/next-steps.ts';
+import { explainReport } from '../../render/slack/explain.ts';
+import { fleetReport } from '../../render/slack/fleet.ts';
+import { helpReport } from '../../render/slack/guidance.ts';
+import type { Report } from '../../render/slack/message.ts';
+import { planReport } from '../../render/slack/plan.ts';
+import { presetReport } from '../../render/slack/preset.ts';
+import { rangeReport } from '../../render/slack/range.ts';
+import { releasesReport } from '../../render/slack/releases.ts';
+import { Refusal } from '../../resolver/errors.ts';
+import type { Services } from '../api.ts';
+import { type About, type Command, followUp } from './command.ts';
+
+/** A button's label, and the command that it runs. */
+export interface Offer {
+  readonly label: string;
+  readonly command: string;
+}
+
+export interface Answer {
+  readonly report: Report;
+  readonly offers: readonly Offer[];
+}
+
+type Asking<Verb> = Extract<Command, { verb: Verb }>;
+
+const MOST_PLAN_OFFERS = 3;
+
+/** @throws {Refusal} */
+export async function answer(command: Command, services: Services): Promise<Answer> {
+  switch (command.verb) {
+    case 'help':
+      return { report: helpReport(), offers: [] };
+    case 'why':
+      return why(command, services);
+    case 'plan':
+      return plan(command, services);
+    case 'range':
+      return range(command, services);
+    case 'preset':
+      return preset(command, services);
+    case 'releases':
+      return { report: releasesReport(await services.engine.compatibility(command)), offers: [] };
+    case 'fleet':
+      return { report: fleetReport(await services.workspaces.fleet(command), services.workspaceUrl), offers: [] };
+  }
+}
+
+async function why(command: Asking<'why'>, { engine, workspaces }: Services): Promise<Answer> {
+  const { input, provider, version } = command;
+  const request = await workspaces.expand({ input });
+  const explanation = await engine.explain({ ...request, provider, version, includeFixes: true });
+  // The first release of a major stands for the whole series, as in the next step that the answer names.
+  const target = [provider, (explanation.version ?? version).replace(/\.0\.0$/, '')];
+  const tool = request.tool ?? 'terraform';
+  const next = afterExplain(explanation, tool)?.command?.slice(1);
+  return {
+    report: explainReport(explanation, tool),
+    offers: [
+      offer('Plan', ['plan', ...target], command),
+      ...(next && next[1] !== target[1] ? [planOffer(next, command)] : []),
+      offer('Preset', ['preset', ...target], command),
+    ],
+  };
+}
+
+async function plan(command: Asking<'plan'>, { engine, workspaces }: Services): Promise<Answer> {
+  const { targets, ...request } = await workspaces.expand({ input: command.input });
+  const wanted = command.targets ?? targets;
+  if (!wanted) throw new Refusal('bad-request', 'Name a target, as in "plan google 7", or save one in the workspace.');
+  const tool = request.tool ?? 'terraform';
+  const planned = await engine.plan({ ...request, targets: wanted });
+  const withinReach = afterPlan(planned, tool)?.command;
+  return {
+    report: planReport(planned, tool),
+    offers: [
+      ...(withinReach ? [planOffer(withinReach.slice(1), command)] : []),
+      offer('Preset', ['preset', ...Object.entries(wanted).flat()], command),
+    ],
+  };
+}
+
+async function range(command: Asking<'range'>, { engine, workspaces }: Services): Promise<Answer> {
+  const resolution = await engine.resolve(await workspaces.expand({ input: command.input }));
+  const companions = resolution.providers.map(({ address }) => companionOf(address));
+  const plans = resolution.providers
+    .filter(({ address }) => !companions.includes(address))
+    .flatMap((provider) => planToLatest(provider, command) ?? []);
+  return {
+    report: rangeReport(resolution),
+    offers: [...plans.slice(0, MOST_PLAN_OFFERS), offer('Preset', ['preset'], command)],
+  };
+}
+
+async function preset({ input, targets }: Asking<'preset'>, services: Services): Promise<Answer> {
+  const request = { ...(await services.workspaces.expand({ input })), targets };
+  const id = 'workspace' in input ? input.workspace : undefined;
+  const mode = targets ? 'unblock' : 'hold';
+  const made = await makePreset(services.engine, { ...request, mode }, id && services.workspaceUrl(id));
+  const { publicUrl } = services.settings;
+  const url = id && publicUrl && `${publicUrl}/v1/workspaces/${id}/renovate.json`;
+  return { report: presetReport(made.preset, url), offers: [] };
+}
+
+function offer(label: string, words: readonly string[], about: About): Offer {
+  return { label, command: followUp(words, about) };
+}
+
+function planOffer(target: readonly string[], about: About): Offer {
+  return offer(`Plan ${target.join(' ')}`, ['plan', ...target], about);
+}
+
+function planToLatest({ address, selected, latest }: Provider, about: About): Offer | undefined {
+  if (latest === null || latest === selected) return undefined;
+  const major = latest.replace(/\..*/, '');
+  return planOffer([providerWord(address), selected?.startsWith(`${major}.`) ? latest : major], about);
+}
