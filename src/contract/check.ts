@@ -1,5 +1,5 @@
 import Type, { type Static } from 'typebox';
-import { Answer, Provider } from './common.ts';
+import { Answer, Diagnostic, Place, Provider } from './common.ts';
 
 export const CheckOptions = Type.Object({
   require: Type.Optional(
@@ -13,9 +13,18 @@ export type CheckOptions = Static<typeof CheckOptions>;
 
 const CheckStatus = Type.Enum(['passed', 'failed', 'invalid', 'incomplete']);
 
+export const Finding = Type.Object({
+  ...Diagnostic.properties,
+  call: Type.Optional(
+    Type.Object(Place, { description: "If it concerns a remote module: the user's own call that leads there" }),
+  ),
+});
+export type Finding = Static<typeof Finding>;
+
 export const Check = Type.Object({
   status: CheckStatus,
   roots: Type.Array(Type.Object({ path: Type.String(), status: CheckStatus, providers: Type.Array(Provider) })),
   ...Answer.properties,
+  diagnostics: Type.Array(Finding),
 });
 export type Check = Static<typeof Check>;

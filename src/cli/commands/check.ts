@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
 import { checkText } from '../../render/terminal/check.ts';
 import { checkVerdict } from '../../render/wording.ts';
 import { openInput } from '../input.ts';
@@ -15,7 +16,10 @@ import {
 import { answer } from '../output.ts';
 import { withEngine } from '../session.ts';
 
-type Flags = InputFlags & SourceFlags & RootFilter & OutputFlags & { readonly require?: Record<string, string> };
+type Flags = InputFlags &
+  SourceFlags &
+  RootFilter &
+  OutputFlags<'markdown' | 'sarif'> & { readonly require?: Record<string, string> };
 
 export function addCheck(program: Command): void {
   const command = program
@@ -26,12 +30,21 @@ export function addCheck(program: Command): void {
       "a provider and a constraint that it must meet, such as 'google >= 7' (repeatable)",
       collectRequirement,
     );
-  withOutputOptions(withSourceOptions(withRootOptions(withInputOptions(command)))).action(async (flags: Flags) => {
-    const { input } = await openInput(flags, undefined, flags);
-    const reply = await withEngine(flags, (engine, context) =>
-      engine.check({ ...context, input, require: flags.require }),
-    );
-    await answer(reply, checkVerdict(reply), flags, { text: (options) => checkText(reply, options) });
+  withOutputOptions(withSourceOptions(withRootOptions(withInputOptions(command))), ['markdown', 'sarif']).action(run);
+}
+
+async function run(flags: Flags): Promise<void> {
+  const { input } = await openInput(flags, undefined, flags);
+  const reply = await withEngine(flags, (engine, context) =>
+    engine.check({ ...context, input, require: flags.require }),
+  );
+  await answer(reply, checkVerdict(reply), flags, {
+    text: (options) => checkText(reply, options),
+    markdown: async () => (await import('../../render/markdown/check.ts')).checkMarkdown(reply),
+    sarif: async () => {
+      const { checkSarif } = await import('../../render/sarif.ts');
+      return `${JSON.stringify(checkSarif(reply, manifest.version), undefined, 2)}\n`;
+    },
   });
 }
 

@@ -28,7 +28,7 @@ import { writeFiles } from '../write-files.ts';
 type Flags = InputFlags &
   SourceFlags &
   RootFilter &
-  OutputFlags<'patch'> &
+  OutputFlags<'markdown' | 'patch'> &
   Omit<PlanOptions, 'targets'> & { readonly all?: boolean; readonly write?: boolean; readonly force?: boolean };
 
 const EXAMPLES = `
@@ -63,7 +63,7 @@ export function addPlan(program: Command): void {
     .option('--force', 'with --write: also edit generated code')
     .addHelpText('after', EXAMPLES);
   withRootOptions(withInputOptions(command)).option('--all', 'one plan for every root under the directory');
-  withOutputOptions(withSourceOptions(command), ['patch']).action(run);
+  withOutputOptions(withSourceOptions(command), ['markdown', 'patch']).action(run);
 }
 
 async function run(words: readonly string[], flags: Flags): Promise<void> {
@@ -90,6 +90,10 @@ async function run(words: readonly string[], flags: Flags): Promise<void> {
     { tool, ...flags },
     {
       text: (options) => planText(reply, { ...options, written, canWrite: disk !== undefined }),
+      markdown: async (options) =>
+        (await import('../../render/markdown/plan.ts')).planMarkdown(reply, options.tool, {
+          isWritten: written !== undefined,
+        }),
       patch: () => reply.patch,
     },
   );

@@ -13,7 +13,7 @@ import {
 import { answer } from '../output.ts';
 import { withEngine } from '../session.ts';
 
-type Flags = InputFlags & SourceFlags & OutputFlags & { readonly fixes?: boolean };
+type Flags = InputFlags & SourceFlags & OutputFlags<'markdown'> & { readonly fixes?: boolean };
 
 export function addWhy(program: Command): void {
   const command = program
@@ -26,7 +26,7 @@ export function addWhy(program: Command): void {
       'after',
       '\nExamples:\n  tfresolve why google 8.0.0\n  terraform providers | tfresolve why google 8.0.0 -',
     );
-  withOutputOptions(withSourceOptions(withInputOptions(command)))
+  withOutputOptions(withSourceOptions(withInputOptions(command)), ['markdown'])
     .option('--fixes', 'search newer releases for fixes (the default, except for JSON)')
     .option('--no-fixes', 'only name the blockers, which is quicker')
     .action(run);
@@ -39,5 +39,14 @@ async function run(provider: string, second: string, third: string | undefined, 
   const reply = await withEngine(flags, (engine, context) =>
     engine.explain({ ...context, input, provider, version, includeFixes }),
   );
-  await answer(reply, explainVerdict(reply), { tool, ...flags }, { text: (options) => explainText(reply, options) });
+  await answer(
+    reply,
+    explainVerdict(reply),
+    { tool, ...flags },
+    {
+      text: (options) => explainText(reply, options),
+      markdown: async (options) =>
+        (await import('../../render/markdown/explain.ts')).explainMarkdown(reply, options.tool),
+    },
+  );
 }

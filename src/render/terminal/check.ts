@@ -1,5 +1,5 @@
-import { providerType } from '../../config/address.ts';
 import type { Check } from '../../contract/check.ts';
+import { versionsInUse } from '../phrases.ts';
 import { checkVerdict } from '../wording.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
 
@@ -12,9 +12,7 @@ export function checkText(reply: Check, options: TerminalOptions): string {
   const rows = check.roots.map(({ path, status, providers }) => [
     path,
     screen.paint(STATUS_PAINTS[status], status),
-    providers
-      .map(({ address, selected, locked }) => `${providerType(address)} ${locked ?? selected ?? 'none'}`)
-      .join(', '),
+    versionsInUse(providers),
   ]);
   screen.section('Roots', screen.table(rows));
   screen.diagnostics(check.diagnostics);

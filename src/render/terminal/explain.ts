@@ -1,17 +1,12 @@
 import { providerType } from '../../config/address.ts';
 import type { Explanation, Fix } from '../../contract/explain.ts';
-import { type Branch, type CapGroup, type Demand, groupByCap } from '../blocker-tree.ts';
+import { type Branch, type Demand, groupByCap } from '../blocker-tree.ts';
 import { afterExplain } from '../next-steps.ts';
-import { count, explainContext, explainVerdict, listed, packageOf } from '../wording.ts';
+import { abridged, FIX_LABELS, groupTitle } from '../phrases.ts';
+import { explainContext, explainVerdict, listed, packageOf } from '../wording.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
 
-const FIX_LABELS = {
-  constraint: ['fix:', 'green'],
-  upgrade: ['fix:', 'green'],
-  none: ['no fix yet:', 'red'],
-  unknown: ['fix unknown:', 'yellow'],
-} as const;
-const MOST_NAMES = 4;
+const FIX_PAINTS = { constraint: 'green', upgrade: 'green', none: 'red', unknown: 'yellow' } as const;
 
 export function explainText(reply: Explanation, options: TerminalOptions): string {
   const explanation = printable(reply);
@@ -19,27 +14,10 @@ export function explainText(reply: Explanation, options: TerminalOptions): strin
   const tree = new TreeRows(screen, providerType(explanation.provider));
   screen.verdict(explainVerdict(explanation), explainContext(explanation));
   for (const group of groupByCap(explanation))
-    screen.section(`${group.title} (${sizeOf(group, explanation.provider)})`, screen.table(tree.of(group.root)));
+    screen.section(groupTitle(group, explanation.provider), screen.table(tree.of(group.root)));
   screen.diagnostics(explanation.diagnostics);
   screen.next(afterExplain(explanation, options.tool));
   return screen.toString();
-}
-
-function sizeOf({ blockers }: CapGroup, provider: string): string {
-  const main = blockers.filter((blocker) => blocker.provider === provider).length;
-  const beta = blockers.length - main;
-  return [
-    main > 0 && count(main, 'constraint'),
-    beta > 0 && `${main > 0 ? beta : count(beta, 'constraint')} on google-beta`,
-  ]
-    .filter(Boolean)
-    .join(', and ');
-}
-
-function abridged(items: readonly string[]): string {
-  return (
-    items.slice(0, MOST_NAMES).join(', ') + (items.length > MOST_NAMES ? ` and ${items.length - MOST_NAMES} more` : '')
-  );
 }
 
 class TreeRows {
@@ -88,7 +66,6 @@ class TreeRows {
 
   #fix(fix: Fix | undefined, indent: string): string[][] {
     if (!fix) return [];
-    const [label, paint] = FIX_LABELS[fix.kind];
-    return [[`${indent}${this.screen.paint(paint, label)} ${fix.message}`]];
+    return [[`${indent}${this.screen.paint(FIX_PAINTS[fix.kind], `${FIX_LABELS[fix.kind]}:`)} ${fix.message}`]];
   }
 }

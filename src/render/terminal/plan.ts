@@ -1,9 +1,10 @@
 import { providerType, shortAddress } from '../../config/address.ts';
 import type { Provider } from '../../contract/common.ts';
-import type { Obstacle, Plan, Stage, Upstream } from '../../contract/plan.ts';
+import type { Obstacle, Plan, Upstream } from '../../contract/plan.ts';
 import { placeAfter } from '../blocker-tree.ts';
 import { afterPlan } from '../next-steps.ts';
-import { count, listed, moduleLabel, placeOf, planVerdict, targetedIn } from '../wording.ts';
+import { callersFollow, distinctObstacles, PLAN_TITLES, stageSummary, targetVersions } from '../phrases.ts';
+import { count, moduleLabel, placeOf, planVerdict } from '../wording.ts';
 import { editLines } from './edits.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
 
@@ -24,10 +25,7 @@ export interface PlanTextOptions extends TerminalOptions {
 export function planText(reply: Plan, options: PlanTextOptions): string {
   const plan = printable(reply);
   const screen = new Screen(options);
-  const versions = (providers: readonly Provider[]) =>
-    targetedIn(plan, providers)
-      .map(({ address, selected }) => `${providerType(address)} ${selected ?? 'none'}`)
-      .join(', ');
+  const versions = (providers: readonly Provider[]) => targetVersions(plan, providers);
   screen.verdict(planVerdict(plan));
   screen.section(
     'Roots',
@@ -41,17 +39,17 @@ export function planText(reply: Plan, options: PlanTextOptions): string {
   );
   screen.section('Edits', editLines(screen, plan.changes));
   screen.section(
-    'Stages: one major at a time, each with its own init, plan and apply',
+    PLAN_TITLES.stages,
     screen.table(
       plan.stages.map((stage, index) => [`${index + 1}. ${versions(stage.providers)}`, stageSummary(stage)]),
     ),
   );
   screen.section(
-    'Provider upgrade guides',
+    PLAN_TITLES.guides,
     plan.guides.map(({ url }) => url),
   );
   screen.section(
-    'Other roots that use the edited files',
+    PLAN_TITLES.affected,
     screen.table(
       plan.affectedRoots.map(({ path, providers }) => [
         path,
@@ -59,9 +57,9 @@ export function planText(reply: Plan, options: PlanTextOptions): string {
       ]),
     ),
   );
-  screen.section('In the way', obstacleLines(screen, plan.blockedBy));
+  screen.section(PLAN_TITLES.obstacles, obstacleLines(screen, plan.blockedBy));
   screen.section(
-    'Waiting for, innermost first',
+    PLAN_TITLES.upstream,
     plan.upstream.flatMap((entry, index) => upstreamLines(screen, entry, index + 1)),
   );
   screen.diagnostics(
@@ -77,23 +75,8 @@ export function planText(reply: Plan, options: PlanTextOptions): string {
   return screen.toString();
 }
 
-function stageSummary({ changes }: Stage): string {
-  const moves = changes
-    .filter(({ kind }) => kind === 'module')
-    .map(({ module, to }) => `${moduleLabel(module)} to ${to}`);
-  return moves.join(', ') || (changes.length > 0 ? 'constraints only' : 'no edit');
-}
-
-/** A call in a shared module blocks several roots in the same way, and is shown once. */
 function obstacleLines(screen: Screen, obstacles: readonly Obstacle[]): string[] {
-  const roots = new Map<string, { obstacle: Obstacle; paths: Set<string> }>();
-  for (const obstacle of obstacles) {
-    const id = `${placeOf(obstacle)} ${obstacle.reason} ${obstacle.file ? '' : obstacle.message}`;
-    const entry = roots.get(id) ?? { obstacle, paths: new Set() };
-    if (obstacle.root) entry.paths.add(obstacle.root);
-    roots.set(id, entry);
-  }
-  return [...roots.values()].flatMap(({ obstacle, paths }) => {
+  return distinctObstacles(obstacles).flatMap(({ obstacle, roots }) => {
     const { cap } = obstacle;
     return [
       [obstacle.message, screen.paint('dim', placeOf(obstacle))].join('  ').trimEnd(),
@@ -102,7 +85,7 @@ function obstacleLines(screen: Screen, obstacles: readonly Obstacle[]): string[]
             `└─ ${moduleLabel(cap.module)} requires ${providerType(cap.provider)} "${cap.constraint}"  ${screen.paint('dim', placeAfter(cap.chain, cap))}`,
           ]
         : []),
-      ...(paths.size > 0 ? [`   blocks ${[...paths].join(', ')}`] : []),
+      ...(roots.size > 0 ? [`   blocks ${[...roots].join(', ')}`] : []),
     ];
   });
 }
@@ -117,14 +100,9 @@ function upstreamLines(
     const change = `${shortAddress(edit.subject)} "${edit.constraint}"`;
     byChange.set(change, [...(byChange.get(change) ?? []), placeOf(edit)]);
   }
-  const follows = callers.map(({ package: caller, constraint, floats }) => {
-    const has = constraint === null ? '' : ` ("${constraint}")`;
-    if (caller === null) return `your call${has} ${floats ? 'will float to it' : 'will need an edit'}`;
-    return `${caller}${has} ${floats ? 'will float to it' : 'must publish too'}`;
-  });
   return [
     `${position}. ${screen.paint('bold', name)}${newest ? `, after ${newest}` : ''}`,
     ...[...byChange].map(([change, places]) => `     raise ${change} at ${screen.paint('dim', places.join(', '))}`),
-    `     then ${listed(follows)}`,
+    `     then ${callersFollow(callers)}`,
   ];
 }

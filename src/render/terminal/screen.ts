@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { ToolName } from '../../config/tool.ts';
 import type { Diagnostic } from '../../contract/common.ts';
 import type { NextStep } from '../next-steps.ts';
+import { commandLine, rootOf, SEVERITY_LABELS } from '../phrases.ts';
 import { placeOf, type Verdict } from '../wording.ts';
 
 export interface TerminalOptions {
@@ -12,7 +13,7 @@ export interface TerminalOptions {
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33 } as const;
 export type Paint = keyof typeof CODES;
 const OUTCOME_PAINTS = { yes: 'green', no: 'red', unknown: 'yellow' } as const;
-const SEVERITIES = { error: ['Error', 'red'], warning: ['Warning', 'yellow'], info: ['Note', 'dim'] } as const;
+const SEVERITY_PAINTS = { error: 'red', warning: 'yellow', info: 'dim' } as const;
 /** A cell wider than this runs on, instead of pushing its whole column to the right. */
 const WIDEST_COLUMN = 90;
 
@@ -20,10 +21,6 @@ const WIDEST_COLUMN = 90;
 export function printable<T>(value: T): T {
   const clean = (text: string) => text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\uFFFD');
   return JSON.parse(JSON.stringify(value), (_, each) => (typeof each === 'string' ? clean(each) : each));
-}
-
-function shellWord(word: string): string {
-  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
 /** Collects the paragraphs of one answer. */
@@ -76,13 +73,10 @@ export class Screen {
         diagnostics
           .filter(({ severity }) => severity === wanted)
           .map((diagnostic) => {
-            const [label, paint] = SEVERITIES[wanted];
-            const { root, file } = diagnostic;
-            const where = [
-              root && !file?.startsWith(`${root}/`) && root !== '.' && `[${root}]`,
-              file && `${placeOf(diagnostic)}:`,
-            ].filter(Boolean);
-            return [this.paint(paint, `${label}:`), ...where, diagnostic.message].join(' ');
+            const root = rootOf(diagnostic);
+            const where = [root && `[${root}]`, diagnostic.file && `${placeOf(diagnostic)}:`].filter(Boolean);
+            const label = this.paint(SEVERITY_PAINTS[wanted], `${SEVERITY_LABELS[wanted]}:`);
+            return [label, ...where, diagnostic.message].join(' ');
           }),
       ),
     );
@@ -90,10 +84,7 @@ export class Screen {
 
   next(step: NextStep | undefined): void {
     if (step)
-      this.paragraph([
-        `${this.paint('bold', 'Next:')} ${step.text}`,
-        step.command && `  tfresolve ${step.command.map(shellWord).join(' ')}`,
-      ]);
+      this.paragraph([`${this.paint('bold', 'Next:')} ${step.text}`, step.command && `  ${commandLine(step.command)}`]);
   }
 
   toString(): string {

@@ -14,6 +14,7 @@ import type { Root } from '../tree/root.ts';
 import { declaredDemands } from '../tree/summary.ts';
 import { findRoots } from './find-roots.ts';
 import { inRoot, type Loaded, loadRoots } from './load-roots.ts';
+import { withOwnCalls } from './own-calls.ts';
 
 const WORST_FIRST = ['failed', 'invalid', 'incomplete', 'passed'] as const;
 
@@ -55,10 +56,11 @@ function checkRoot(
   { path, root, errors }: Loaded,
   required: Targets,
 ): Check['roots'][number] & { diagnostics: readonly Diagnostic[] } {
-  if (!root?.valid) return { path, status: 'invalid', providers: [], diagnostics: root?.troubles() ?? errors };
+  if (!root?.valid)
+    return { path, status: 'invalid', providers: [], diagnostics: root ? withOwnCalls(root, root.troubles()) : errors };
   const failsOnLock = (diagnostic: Diagnostic): Diagnostic =>
     diagnostic.code === 'lock-outside-range' ? { ...diagnostic, severity: 'error' } : diagnostic;
-  const diagnostics = [...diagnose(root).map(failsOnLock), ...unmetRequirements(root, required)];
+  const diagnostics = withOwnCalls(root, [...diagnose(root).map(failsOnLock), ...unmetRequirements(root, required)]);
   return {
     path,
     status: wouldInitFail(diagnostics) ? 'failed' : root.complete ? 'passed' : 'incomplete',
