@@ -3,7 +3,7 @@ import { providerType } from '../config/address.ts';
 import type { Diagnostic, Provider } from '../contract/common.ts';
 import type { Change, Obstacle, Plan, Stage, Upstream } from '../contract/plan.ts';
 import type { CapGroup } from './blocker-tree.ts';
-import { breaksOf, count, listed, moduleLabel, placeOf, targetedIn } from './wording.ts';
+import { count, listed, moduleLabel, placeOf, targetedIn } from './wording.ts';
 
 export const SEVERITY_LABELS = { error: 'Error', warning: 'Warning', info: 'Note' } as const;
 export const FIX_LABELS = { constraint: 'fix', upgrade: 'fix', none: 'no fix yet', unknown: 'fix unknown' } as const;
@@ -58,10 +58,13 @@ export function changeSubject({ kind, module, source }: Change): string {
   return kind === 'module' ? moduleLabel(module) : `${providerType(source)} in ${moduleLabel(module)}`;
 }
 
-/** The two releases, and how large the step between them is. */
+/** How large a module's move is. */
+export function sizesOf({ risks }: Change): string[] {
+  return risks.filter(({ kind }) => kind === 'major' || kind === 'downgrade').map(({ message }) => message);
+}
+
 export function moveOf(change: Change): string {
-  const sizes = change.risks.filter((risk) => !breaksOf(change).includes(risk)).map(({ message }) => message);
-  return [`${change.from} to ${change.to}`, ...sizes].join(', ');
+  return change.kind === 'module' ? [`${change.from} to ${change.to}`, ...sizesOf(change)].join(', ') : '';
 }
 
 export function stageSummary({ changes }: Stage): string {

@@ -1,5 +1,6 @@
 import { providerType } from '../../config/address.ts';
 import type { Change } from '../../contract/plan.ts';
+import { changeSubject, moveOf, sizesOf } from '../phrases.ts';
 import { breaksOf, moduleLabel, packageOf, placeOf } from '../wording.ts';
 import type { Screen } from './screen.ts';
 
@@ -13,12 +14,8 @@ export function editLines(screen: Screen, changes: readonly Change[]): string[] 
 }
 
 function rowsOf(screen: Screen, change: Change): string[][] {
-  const subject =
-    change.kind === 'module'
-      ? moduleLabel(change.module)
-      : `${providerType(change.source)} in ${moduleLabel(change.module)}`;
   return [
-    [placeOf(change), screen.paint('bold', subject), editOf(screen, change), moveOf(change)],
+    [placeOf(change), screen.paint('bold', changeSubject(change)), editOf(screen, change), moveOf(change)],
     ...riskRows(screen, change, '    '),
     ...linkRows(screen, change),
   ];
@@ -44,14 +41,6 @@ function rowsByEdit(screen: Screen, changes: readonly Change[]): string[][] {
 function editOf(screen: Screen, { fromConstraint, toConstraint }: Change): string {
   const quoted = (text: string | null) => (text === null ? '(none)' : `"${text}"`);
   return `${quoted(fromConstraint)} -> ${screen.paint('green', quoted(toConstraint))}`;
-}
-
-function sizesOf({ risks }: Change): string[] {
-  return risks.filter(({ kind }) => kind === 'major' || kind === 'downgrade').map(({ message }) => message);
-}
-
-function moveOf(change: Change): string {
-  return change.kind === 'module' ? [`${change.from} to ${change.to}`, ...sizesOf(change)].join(', ') : '';
 }
 
 function riskRows(screen: Screen, change: Change, indent: string): string[][] {
