@@ -10,9 +10,17 @@ conda_tool terraform-1.15 terraform=1.15
 conda_tool opentofu opentofu
 conda_tool jq jq
 conda_tool postgresql postgresql
+conda_tool node-24 nodejs=24
+
+# Renovate needs a newer Node than the project does.
+renovate=$tools/renovate-44.121.2
+[ -f "$renovate/package-lock.json" ] || PATH=$tools/node-24/bin:$PATH \
+  npm install --ignore-scripts --no-audit --no-fund --prefix "$renovate" renovate@44.121.2
 
 export TERRAFORM=$tools/terraform-1.14/bin/terraform
 export TERRAFORM_1_15=$tools/terraform-1.15/bin/terraform
 export JQ=$tools/jq/bin/jq
 export TOFU=$tools/opentofu/bin/tofu
 export POSTGRES_PREFIX=$tools/postgresql
+export NODE_24=$tools/node-24/bin/node
+export RENOVATE=$renovate/node_modules/renovate

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { providerType } from '../../config/address.ts';
 import type { PackageRule, Preset } from '../../contract/renovate.ts';
 
 import { type Dependency, type Move, tagSeries } from '../../resolver/updates/dependency.ts';
@@ -36,12 +37,27 @@ function baseRule({ directories, files }: Updates, link: string | undefined): Pa
 }
 
 function heldRules(held: Held): PackageRule[] {
-  const { dependency, allowed, openBelow, stop } = held;
+  const { dependency, allowed, openBelow, stop, pair } = held;
   if (allowed.length === 0 && !openBelow && !stop) return [];
   const range = `> ${dependency.current.version.version}, < ${openBelow}.0.0`;
   // A list, because "!=" for a gap would abort Renovate's whole run.
   const allowedVersions = openBelow ? range : oneOf(allowed.map(({ name }) => name));
-  return [{ ...ruleFor(dependency), allowedVersions, ...withNotes(heldNote(held)) }];
+  return [
+    {
+      ...ruleFor(dependency),
+      allowedVersions,
+      ...(pair && pairedWith(providerType(pair))),
+      ...withNotes(heldNote(held)),
+    },
+  ];
+}
+
+/** Renovate's usual branches, shared between a provider and its companion. */
+function pairedWith(name: string): Pick<PackageRule, 'groupName' | 'group'> {
+  return {
+    groupName: `${name} providers`,
+    group: { branchTopic: `${name}-{{{newMajor}}}.x{{#if isLockfileUpdate}}-lockfile{{/if}}` },
+  };
 }
 
 function groupRules(updates: Updates): PackageRule[] {

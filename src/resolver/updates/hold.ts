@@ -1,4 +1,5 @@
-import { compareVersions, release } from '../../versions/version.ts';
+import { companionOf } from '../../config/address.ts';
+import { compareVersions, release as releaseOf } from '../../versions/version.ts';
 import type { Root } from '../tree/root.ts';
 import { type Dependency, type Move, moveTo, type Named, tagSeries } from './dependency.ts';
 import type { Judge } from './judge.ts';
@@ -10,6 +11,8 @@ export interface Held {
   readonly allowed: readonly Named[];
   /** For a provider: every later release below this major passes, those still to come included. */
   readonly openBelow?: number | undefined;
+  /** For google and google-beta, if the user constrains both: google's address. They were judged as one branch. */
+  readonly pair?: string | undefined;
   /** The first release after the allowed ones that does not pass, and why. */
   readonly stop?: { readonly release: Named; readonly reason: string } | undefined;
 }
@@ -18,37 +21,35 @@ export interface Held {
 const FAR = 1e9;
 
 export async function hold(judge: Judge, dependencies: readonly Dependency[]): Promise<Held[]> {
-  const packages = new Map<string, Dependency[]>();
+  const addresses = new Set(dependencies.flatMap((each) => (each.kind === 'provider' ? each.address : [])));
+  const pairs = [...addresses].filter((address) => addresses.has(companionOf(address) ?? ''));
+  const pairOf = (each: Dependency) =>
+    pairs.find((main) => each.kind === 'provider' && [main, companionOf(main)].includes(each.address));
+
+  const byBranch = new Map<string, Dependency[]>();
   for (const dependency of dependencies) {
-    const name = [dependency.name.toLowerCase(), tagSeries(dependency)].join('\n');
-    packages.set(name, [...(packages.get(name) ?? []), dependency]);
+    const name = pairOf(dependency) ?? [dependency.name.toLowerCase(), tagSeries(dependency)].join('\n');
+    byBranch.set(name, [...(byBranch.get(name) ?? []), dependency]);
   }
-  return (await Promise.all([...packages.values()].map((each) => holdNamesakes(judge, each)))).flat();
+  const held = await Promise.all([...byBranch.values()].map((each) => holdNamesakes(judge, each)));
+  return held.flat().map((each) => ({ ...each, pair: pairOf(each.dependency) }));
 }
 
-/** Renovate names a branch after the dependency, so namesakes in several files move in one branch. */
+/** Renovate names a branch after the dependency, so namesakes in several files move in one branch. So does a pair. */
 async function holdNamesakes(judge: Judge, namesakes: readonly Dependency[]): Promise<Held[]> {
-  const byRelease = new Map<string, Move[]>();
-  for (const dependency of namesakes) {
-    for (const move of dependency.releases.flatMap((each) => moveTo(dependency, each) ?? []))
-      byRelease.set(move.release.version.version, [...(byRelease.get(move.release.version.version) ?? []), move]);
-  }
-  const outcomes = new Map(
-    namesakes.map((dependency) => [dependency, [] as { move: Move; linked: Move[]; passes: boolean }[]]),
+  const outcomes = await Promise.all(
+    linkedSets(namesakes).map(async (linked) => ({ linked, objection: await objectionTo(judge, linked) })),
   );
-  const linkedSets = [...byRelease.values()].flatMap(linkedByRoots);
-  const objections = await Promise.all(linkedSets.map((linked) => objectionTo(judge, linked)));
-  for (const [index, linked] of linkedSets.entries())
-    for (const move of linked) outcomes.get(move.dependency)?.push({ move, linked, passes: !objections[index] });
-
   const held: Held[] = [];
-  for (const [dependency, unsorted] of outcomes) {
-    const list = unsorted.sort((a, b) => compareVersions(a.move.release.version, b.move.release.version));
-    const allowed = list.filter(({ passes }) => passes).map(({ move }) => move.release);
-    const end = list.findLastIndex(({ passes }) => passes) + 1;
-    const next = list[end];
+  for (const dependency of namesakes) {
+    const own = outcomes.flatMap((outcome) =>
+      outcome.linked.filter((move) => move.dependency === dependency).map(({ release }) => ({ ...outcome, release })),
+    );
+    const allowed = own.filter(({ objection }) => !objection).map(({ release }) => release);
+    const end = own.findLastIndex(({ objection }) => !objection) + 1;
+    const next = own[end];
     const { major } = (allowed.at(-1) ?? dependency.current).version;
-    const hasWholeSeries = allowed.length === end && next?.move.release.version.major !== major;
+    const hasWholeSeries = allowed.length === end && next?.release.version.major !== major;
     const isOpen = hasWholeSeries && (await passesInFuture(judge, dependency, namesakes, major));
     // Read first, so that the reason comes from the source whether or not something else has needed it.
     if (next) await judge.read(next.linked);
@@ -57,10 +58,23 @@ async function holdNamesakes(judge: Judge, namesakes: readonly Dependency[]): Pr
       dependency,
       allowed,
       openBelow: isOpen ? major + 1 : undefined,
-      stop: next && reason ? { release: next.move.release, reason } : undefined,
+      stop: next && reason ? { release: next.release, reason } : undefined,
     });
   }
   return held;
+}
+
+/** Every move that Renovate could make, with those that would come with it, oldest release first. */
+function linkedSets(namesakes: readonly Dependency[]): Move[][] {
+  const moves = namesakes.flatMap((dependency) =>
+    dependency.releases.flatMap((each) => moveTo(dependency, each) ?? []),
+  );
+  const byRelease = new Map<string, Move[]>();
+  for (const move of moves.sort((a, b) => compareVersions(a.release.version, b.release.version))) {
+    const { version } = move.release.version;
+    if (!byRelease.get(version)?.push(move)) byRelease.set(version, [move]);
+  }
+  return [...byRelease.values()].flatMap(linkedByRoots);
 }
 
 /**
@@ -101,7 +115,7 @@ async function passesInFuture(
   if (dependency.kind !== 'provider') return false;
   const holes = [...dependency.roots].flatMap(({ summary }) => summary.providers.get(dependency.address)?.holes ?? []);
   if (holes.some((hole) => compareVersions(hole, dependency.current.version) > 0)) return false;
-  const version = release(major, FAR, FAR);
+  const version = releaseOf(major, FAR, FAR);
   const moves = namesakes.flatMap((each) => moveTo(each, { name: version.version, version }) ?? []);
   const linked = linkedByRoots(moves).find((set) => set.some((move) => move.dependency === dependency));
   return linked !== undefined && !(await objectionTo(judge, linked));

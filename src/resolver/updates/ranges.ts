@@ -27,25 +27,25 @@ function asNpm(term: Term): string {
 /** The constraint that Renovate writes for a final release. `widen` is for a range that ends in a cap. */
 export function rewrite(constraint: Constraint, version: Version, strategy: RangeStrategy): string {
   const { terms, text } = constraint;
-  const last = terms.at(-1);
-  if (!last) return text;
-  if (renovateAdmits(constraint, version)) {
-    if (strategy !== 'bump' || (terms.length === 1 && last.operator === '>')) return text;
-    const bumped = terms.map((term) => bump(term, version));
-    return bumped.every((each, index) => each === spelt(terms[index] ?? last)) ? text : bumped.join(', ');
+  if (!renovateAdmits(constraint, version)) {
+    const kept = strategy === 'widen' ? terms.slice(0, -1).map(respell) : [];
+    return [...kept, ...terms.slice(-1).map((term) => replace(term, version))].join(', ');
   }
-  return [...(strategy === 'widen' ? terms.slice(0, -1).map(spelt) : []), replace(last, version)].join(', ');
+  if (strategy !== 'bump') return terms.map(respell).join(', ');
+  return terms.length === 1 && terms[0]?.operator === '>' ? text : terms.map((term) => bump(term, version)).join(', ');
 }
 
-function spelt(term: Term): string {
-  return term.operator === '=' ? numberOf(term) : `${term.operator} ${numberOf(term)}`;
+/** Even a term that stays goes to npm's syntax and back, which turns `~> 6` into `>= 6`. */
+function respell(term: Term): string {
+  const operator = term.operator === '~>' && term.segments === 1 ? '>=' : term.operator;
+  return operator === '=' ? numberOf(term) : `${operator} ${numberOf(term)}`;
 }
 
 function bump(term: Term, version: Version): string {
   const { operator, segments } = term;
   if (operator === '~>' && segments > 1) return `~> ${truncateVersion(version, segments)}`;
   if (operator === '~>' || operator === '>=') return `>= ${version.version}`;
-  return operator.startsWith('<') ? spelt(term) : version.version;
+  return operator.startsWith('<') ? respell(term) : version.version;
 }
 
 function replace(term: Term, version: Version): string {
