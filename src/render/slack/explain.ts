@@ -2,18 +2,17 @@ import type { ToolName } from '../../config/tool.ts';
 import type { Explanation, Fix } from '../../contract/explain.ts';
 import { type Branch, type Demand, groupByCap } from '../blocker-tree.ts';
 import { afterExplain } from '../next-steps.ts';
-import { count, explainContext, explainVerdict, listed } from '../wording.ts';
+import { FIX_LABELS, groupTitle } from '../phrases.ts';
+import { explainContext, explainVerdict, listed } from '../wording.ts';
 import type { Report } from './message.ts';
 import { code, indented, link, type Mrkdwn, md } from './mrkdwn.ts';
 import { diagnosticsPart, names, nextPart } from './parts.ts';
 
-const FIX_LABELS = { constraint: 'fix', upgrade: 'fix', none: 'no fix yet', unknown: 'fix unknown' } as const;
-
 export function explainReport(explanation: Explanation, tool: ToolName): Report {
-  const groups = groupByCap(explanation).flatMap(({ title, blockers, root }) => [
-    md`*${title}* (${count(blockers.length, 'constraint')})`,
-    ...root.demands.flatMap((demand) => demandLines(demand, md`• root module`)),
-    ...root.branches.flatMap((branch) => branchLines(branch, md`•`)),
+  const groups = groupByCap(explanation).flatMap((group) => [
+    md`*${groupTitle(group, explanation.provider)}*`,
+    ...group.root.demands.flatMap((demand) => demandLines(demand, md`• root module`)),
+    ...group.root.branches.flatMap((branch) => branchLines(branch, md`•`)),
   ]);
   return {
     verdict: explainVerdict(explanation),

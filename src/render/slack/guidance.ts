@@ -1,7 +1,7 @@
 import type { Diagnostic } from '../../contract/common.ts';
 import type { Report } from './message.ts';
-import { code, md } from './mrkdwn.ts';
-import { diagnosticsPart, slashCommand } from './parts.ts';
+import { code, type Mrkdwn, md } from './mrkdwn.ts';
+import { diagnosticsPart } from './parts.ts';
 
 const QUESTIONS = {
   'why google 8.0.0 in prod': 'every constraint that excludes a version, and its fix',
@@ -17,6 +17,10 @@ const INPUTS = {
   'in terraform-google-modules/network/google@9.1.0': 'one module',
   'in https://github.com/acme/infra//envs/prod?ref=main': 'a git repository',
 };
+
+function slashCommand(text: string): Mrkdwn {
+  return code(`/tfresolve ${text}`);
+}
 
 export function helpReport(): Report {
   return {

@@ -40,10 +40,6 @@ export function md(template: TemplateStringsArray, ...values: (Mrkdwn | string |
   return { markup: String.raw({ raw: template }, ...pieces) };
 }
 
-export function joined(pieces: readonly Mrkdwn[], separator: ', ' | ' · '): Mrkdwn {
-  return { markup: pieces.map(({ markup }) => markup).join(separator) };
-}
-
 /** Em spaces, because Slack narrows plain ones. */
 export function indented(depth: number, { markup }: Mrkdwn): Mrkdwn {
   return { markup: '\u2003'.repeat(2 * depth) + markup };

@@ -1,19 +1,12 @@
 import type { Diagnostic } from '../../contract/common.ts';
 import type { NextStep } from '../next-steps.ts';
+import { abridged, rootOf, SEVERITY_LABELS } from '../phrases.ts';
 import { placeOf } from '../wording.ts';
 import type { Part } from './message.ts';
-import { code, joined, type Mrkdwn, md } from './mrkdwn.ts';
-
-const SEVERITIES = { error: 'Error', warning: 'Warning', info: 'Note' } as const;
-const MOST_NAMES = 4;
-
-export function slashCommand(text: string): Mrkdwn {
-  return code(`/tfresolve ${text}`);
-}
+import { code, type Mrkdwn, md } from './mrkdwn.ts';
 
 export function names(items: readonly string[]): Mrkdwn {
-  const rest = items.length - MOST_NAMES;
-  return md`${joined(items.slice(0, MOST_NAMES).map(code), ', ')}${rest > 0 && ` and ${rest} more`}`;
+  return code(abridged(items));
 }
 
 export function rangeOf(range: string): Mrkdwn {
@@ -21,10 +14,13 @@ export function rangeOf(range: string): Mrkdwn {
 }
 
 export function diagnosticsPart(diagnostics: readonly Diagnostic[]): Part {
-  const lines = Object.entries(SEVERITIES).flatMap(([wanted, label]) =>
+  const lines = Object.entries(SEVERITY_LABELS).flatMap(([wanted, label]) =>
     diagnostics
       .filter(({ severity }) => severity === wanted)
-      .map((each) => md`*${label}:* ${each.file && md`${code(placeOf(each))} `}${each.message}`),
+      .map((diagnostic) => {
+        const where = [rootOf(diagnostic), placeOf(diagnostic)].filter(Boolean).join(' ');
+        return md`*${label}:* ${where && md`${code(where)} `}${diagnostic.message}`;
+      }),
   );
   return { lines };
 }

@@ -1,36 +1,37 @@
 import { providerType } from '../../config/address.ts';
 import type { ToolName } from '../../config/tool.ts';
-import type { Provider } from '../../contract/common.ts';
-import type { Change, Obstacle, Plan, Upstream } from '../../contract/plan.ts';
+import type { Change, Plan, Upstream } from '../../contract/plan.ts';
 import { placeAfter } from '../blocker-tree.ts';
 import { afterPlan } from '../next-steps.ts';
-import { breaksOf, count, moduleLabel, placeOf, planVerdict } from '../wording.ts';
+import {
+  callersFollow,
+  changeSubject,
+  distinctObstacles,
+  moveOf,
+  PLAN_TITLES,
+  type SharedObstacle,
+  stageSummary,
+  targetVersions,
+} from '../phrases.ts';
+import { breaksOf, moduleLabel, placeOf, planVerdict } from '../wording.ts';
 import { LIMITS, type Part, type Report } from './message.ts';
 import { code, codeBlocks, indented, link, type Mrkdwn, md } from './mrkdwn.ts';
 import { diagnosticsPart, names, nextPart } from './parts.ts';
 
 export function planReport(plan: Plan, tool: ToolName): Report {
-  const picks = (providers: readonly Provider[]) =>
-    providers
-      .flatMap(({ address, selected }) =>
-        address in plan.targets ? `${providerType(address)} ${selected ?? 'none'}` : [],
-      )
-      .join(', ');
+  const roots = (plan.roots ?? []).map(
+    ({ path, status, providers }) => md`• ${code(path)} ${status} ${targetVersions(plan, providers)}`,
+  );
+  const stages = plan.stages.map((stage) => md`• ${targetVersions(plan, stage.providers)}: ${stageSummary(stage)}`);
   return {
     verdict: planVerdict(plan),
     parts: [
-      {
-        title: 'Roots',
-        lines: (plan.roots ?? []).map((root) => md`• ${code(root.path)} ${root.status}: ${picks(root.providers)}`),
-      },
+      { title: 'Roots', lines: roots },
       { title: 'Edits', lines: plan.changes.flatMap(changeLines) },
-      {
-        title: 'Stages: one major at a time, each with its own init, plan and apply',
-        lines: plan.stages.map((stage) => md`• ${picks(stage.providers)}: ${count(stage.changes.length, 'edit')}`),
-      },
-      { title: 'Provider upgrade guides', lines: plan.guides.map(({ title, url }) => md`• ${link(title, url)}`) },
-      { title: 'In the way', lines: plan.blockedBy.flatMap(obstacleLines) },
-      { title: 'Waiting for, innermost first', lines: plan.upstream.map(upstreamLine) },
+      { title: PLAN_TITLES.stages, lines: stages },
+      { title: PLAN_TITLES.guides, lines: plan.guides.map(({ title, url }) => md`• ${link(title, url)}`) },
+      { title: PLAN_TITLES.obstacles, lines: distinctObstacles(plan.blockedBy).flatMap(obstacleLines) },
+      { title: PLAN_TITLES.upstream, lines: plan.upstream.map(upstreamLine) },
       diagnosticsPart(plan.diagnostics),
       ...(plan.patch === '' ? [] : [patchPart(plan.patch)]),
       nextPart(afterPlan(plan, tool)),
@@ -39,32 +40,29 @@ export function planReport(plan: Plan, tool: ToolName): Report {
 }
 
 function changeLines(change: Change): Mrkdwn[] {
-  const { kind, module, source, from, to, fromConstraint, toConstraint } = change;
-  const subject = md`${kind === 'provider' && `${providerType(source)} in `}${code(moduleLabel(module))}`;
-  const edit = md`${code(fromConstraint ?? '(none)')} → ${code(toConstraint ?? '(none)')}`;
-  const breaks = breaksOf(change);
-  const sizes = change.risks.filter((risk) => !breaks.includes(risk)).map(({ message }) => message);
-  const move = kind === 'module' && ` (${[`${from} to ${to}`, ...sizes].join(', ')})`;
-  const guides = kind === 'module' ? change.links.filter((each) => each.kind === 'guide') : [];
+  const edit = md`${code(change.fromConstraint ?? '(none)')} → ${code(change.toConstraint ?? '(none)')}`;
+  const move = change.kind === 'module' && ` (${moveOf(change)})`;
+  const line = md`• ${code(changeSubject(change))} ${edit}${move} · ${code(placeOf(change))}`;
+  if (change.kind === 'provider') return [line];
   const details = [
-    ...breaks.map((risk) => md`*check:* ${risk.message}${risk.file && md` · ${code(placeOf(risk))}`}`),
-    ...guides.map(({ title, url }) => md`guide: ${link(title, url)}`),
+    ...breaksOf(change).map((risk) => md`*check:* ${risk.message}${risk.file && md` · ${code(placeOf(risk))}`}`),
+    ...change.links.filter(({ kind }) => kind === 'guide').map(({ title, url }) => md`guide: ${link(title, url)}`),
   ];
-  return [md`• ${subject} ${edit}${move} · ${code(placeOf(change))}`, ...details.map((line) => indented(1, line))];
+  return [line, ...details.map((detail) => indented(1, detail))];
 }
 
-function obstacleLines(obstacle: Obstacle): Mrkdwn[] {
-  const { root, message, file, cap } = obstacle;
-  const line = md`• ${root && md`${code(root)}: `}${message}${file && md` · ${code(placeOf(obstacle))}`}`;
+function obstacleLines({ obstacle, roots }: SharedObstacle): Mrkdwn[] {
+  const { message, file, cap } = obstacle;
+  const blocked = roots.size > 0 && md` · blocks ${names([...roots])}`;
+  const line = md`• ${message}${file && md` · ${code(placeOf(obstacle))}`}${blocked}`;
   if (!cap || cap.own) return [line];
   const demand = md`requires ${providerType(cap.provider)} ${code(cap.constraint)}`;
   const place = link(placeAfter(cap.chain, cap), cap.url);
   return [line, indented(1, md`↳ ${code(moduleLabel(cap.module))} ${demand} · ${place}`)];
 }
 
-function upstreamLine({ package: name, newest, edits }: Upstream): Mrkdwn {
-  const constraints = [...new Set(edits.flatMap(({ constraint }) => constraint ?? []))];
-  return md`• ${name}${newest !== null && `, after ${newest}`}${constraints.length > 0 && md`: raise ${names(constraints)}`}`;
+function upstreamLine({ package: name, newest, callers }: Upstream): Mrkdwn {
+  return md`• ${name}${newest !== null && `, after ${newest}`}; then ${callersFollow(callers)}`;
 }
 
 /** Part of a patch would apply, and leave the plan half done. */
