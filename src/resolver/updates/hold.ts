@@ -113,7 +113,8 @@ async function passesInFuture(
   major: number,
 ): Promise<boolean> {
   if (dependency.kind !== 'provider') return false;
-  const holes = [...dependency.roots].flatMap(({ summary }) => summary.providers.get(dependency.address)?.holes ?? []);
+  const needs = [...dependency.roots].flatMap((root) => root.needs(dependency.address));
+  const holes = needs.flatMap(({ requirement }) => requirement.constraint?.set.holes ?? []);
   if (holes.some((hole) => compareVersions(hole, dependency.current.version) > 0)) return false;
   const version = releaseOf(major, FAR, FAR);
   const moves = namesakes.flatMap((each) => moveTo(each, { name: version.version, version }) ?? []);
