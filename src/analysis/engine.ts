@@ -18,6 +18,7 @@ import { type Planned, plan, type Scope } from '../resolver/plan/plan.ts';
 import { resolve } from '../resolver/resolve.ts';
 import { Graph } from '../resolver/tree/graph.ts';
 import { Root } from '../resolver/tree/root.ts';
+import { SealedTrees } from '../resolver/tree/sealed-trees.ts';
 import { World } from '../resolver/world.ts';
 import { release } from '../versions/version.ts';
 import { watchNewestReleases } from './newest-releases.ts';
@@ -30,6 +31,8 @@ export type Request = Context & { readonly input: DirectInput };
 
 /** Runs analyses. The CLI, the API, Slack and Renovate all come through here, so they cannot disagree. */
 export class Engine {
+  readonly #sealedTrees = new SealedTrees();
+
   constructor(
     private readonly sources: Sources,
     private readonly timeLimitMs?: number,
@@ -98,7 +101,7 @@ export class Engine {
       version: written && release(written.major, written.minor, written.patch),
     };
     const timekeeper = new Timekeeper(this.timeLimitMs);
-    const world = new World(this.sources.catalog(context), tool, timekeeper);
+    const world = new World(this.sources.catalog(context), tool, timekeeper, this.#sealedTrees);
     const answer = await timekeeper.within(work(world));
     answer.diagnostics.push(...world.staleness(), ...(this.sources.notes ?? []));
     return answer;

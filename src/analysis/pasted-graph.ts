@@ -9,7 +9,7 @@ import type { Package } from '../resolver/catalog.ts';
 import type { Files } from '../resolver/files.ts';
 import { Graph } from '../resolver/tree/graph.ts';
 import { instancesFrom } from '../resolver/tree/instances.ts';
-import type { Edge, ModuleNode } from '../resolver/tree/node.ts';
+import { type Edge, type ModuleNode, variantOf } from '../resolver/tree/node.ts';
 import type { OwnModules } from '../resolver/tree/own-modules.ts';
 import type { World } from '../resolver/world.ts';
 import { type Evidence, gap, PASTED_TEXT, type SeenModule } from './pasted-evidence.ts';
@@ -34,11 +34,11 @@ class EditableGraph extends Graph {
 
   override async loadRoot(directory: string): Promise<ModuleNode | undefined> {
     const root = await super.loadRoot(directory);
-    return root && this.adapt({ ...root, edges: root.edges.map(excuseUndeclared) });
+    return root && this.adapt(variantOf(root, { edges: root.edges.map(excuseUndeclared) }));
   }
 
   protected adapt(root: ModuleNode): ModuleNode {
-    return { ...root, edges: root.edges.filter((edge) => !this.standIn(edge)) };
+    return variantOf(root, { edges: root.edges.filter((edge) => !this.standIn(edge)) });
   }
 
   /** The tree's account of a call that could not be followed. */
@@ -92,12 +92,11 @@ export class PastedGraph extends EditableGraph {
     });
     this.hasGrafts = own.length + seen.size > 0 || root.edges.some((edge) => this.standIn(edge));
     this.gaps = [...this.evidence.gaps, ...this.#gapsIn(nodes, terms)];
-    return {
-      ...root,
+    return variantOf(root, {
       module: { ...root.module, requirements: [...root.module.requirements, ...own] },
       pathOf: (file) => (file === PASTED_TEXT ? file : root.pathOf(file)),
       edges: [...edges, ...this.#edgesTo(seen, root)],
-    };
+    });
   }
 
   #gapsIn(nodes: readonly ModuleNode[], terms: readonly ProviderRequirement[]): Diagnostic[] {
@@ -114,13 +113,12 @@ export class PastedGraph extends EditableGraph {
   }
 
   #nodeOf({ requirements, children }: SeenModule, root: ModuleNode): ModuleNode {
-    return {
-      ...root,
+    return variantOf(root, {
       package: UNSEEN,
       module: { ...compileModule({}, this.world.rules), requirements },
       pathOf: (file) => file,
       edges: this.#edgesTo(children, root),
-    };
+    });
   }
 
   #edgesTo(modules: ReadonlyMap<string, SeenModule>, root: ModuleNode): Edge[] {

@@ -1,3 +1,4 @@
+import { memoise } from '../versions/memoise.ts';
 import { TOOLS, type ToolName } from './tool.ts';
 
 export class AddressError extends Error {}
@@ -13,7 +14,9 @@ export function normaliseHost(text: string): string | undefined {
 }
 
 /** `google`, `hashicorp/google` or a full address, as `host/namespace/type`. @throws {AddressError} */
-export function parseProviderAddress(text: string, tool: ToolName): string {
+export const parseProviderAddress = memoise(readProviderAddress);
+
+function readProviderAddress(text: string, tool: ToolName): string {
   const parts = text.toLowerCase().split('/');
   const [type = '', namespace = 'hashicorp', writtenHost] = parts.toReversed();
   const host = writtenHost === undefined ? TOOLS[tool].registry : normaliseHost(writtenHost);

@@ -25,7 +25,7 @@ export class Constants {
 
   constructor(
     private readonly module: Module,
-    private readonly inputs: Inputs,
+    readonly inputs: Inputs,
     private readonly rules: Rules,
   ) {}
 

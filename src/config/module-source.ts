@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoise } from '../versions/memoise.ts';
 import { AddressError, normaliseHost } from './address.ts';
 import { TOOLS, type ToolName } from './tool.ts';
 
@@ -21,7 +22,9 @@ const CODE_HOSTS = ['github.com', 'bitbucket.org'];
 const MAX_LENGTH = 8192;
 
 /** Tries a local path, then a registry address, then a remote package, as Terraform does. @throws {AddressError} */
-export function parseModuleSource(text: string, tool: ToolName): ModuleSource {
+export const parseModuleSource = memoise(readModuleSource);
+
+function readModuleSource(text: string, tool: ToolName): ModuleSource {
   if (text.length > MAX_LENGTH) throw new AddressError(`the module source is longer than ${MAX_LENGTH} characters`);
   if (/^\.\.?[/\\]/.test(text)) return { kind: 'local', path: text.replaceAll('\\', '/') };
   return parseRegistrySource(text, tool) ?? parseRemoteSource(text);
@@ -115,6 +118,7 @@ export function nameOfModule(source: ModuleSource): string {
 
 /** A source or URL that is safe to show: no password, and no query value but those that select content. */
 export function redactSource(text: string): string {
+  if (!/[@?&]/.test(text)) return text;
   return text
     .replace(/:\/\/(?!git@)[^/?]*@/, '://REDACTED@')
     .replace(/([?&])(?!(?:ref|depth|archive)=)([^=&?]+)=[^&]*/g, '$1$2=REDACTED');

@@ -1,8 +1,8 @@
 import { companionOf, shortAddress } from '../config/address.ts';
 import type { Blocker, Diagnostic } from '../contract/common.ts';
 import type { ExplainOptions, Explanation } from '../contract/explain.ts';
-import { compareVersions, formatVersion, type Version } from '../versions/version.ts';
-import { ANY, contains, formatSet, newestIn, tolerates } from '../versions/version-set.ts';
+import { formatVersion, type Version } from '../versions/version.ts';
+import { ANY, contains, exactly, formatSet, newestIn, tolerates } from '../versions/version-set.ts';
 import { providerArgument, versionArgument } from './arguments.ts';
 import { diagnose, wouldInitFail } from './diagnose.ts';
 import { pastLimit, Refusal } from './errors.ts';
@@ -29,8 +29,7 @@ export async function explain(root: Root, options: ExplainOptions): Promise<Expl
     provider,
     version: versionText(version),
     allowed: blockers.length > 0 ? false : complete ? Boolean(isWithin) : null,
-    published:
-      version && lookup.status !== 'unreadable' ? versions.some((each) => compareVersions(each, version) === 0) : null,
+    published: version && lookup.status !== 'unreadable' ? newestIn(exactly(version), versions) !== undefined : null,
     range: formatSet(range),
     selected: versionText(root.selected(provider)),
     locked: versionText(root.lock.providers.get(provider)?.version),

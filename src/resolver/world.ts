@@ -4,6 +4,7 @@ import type { Diagnostic } from '../contract/common.ts';
 import { compareVersions, parseVersion, type Version, withoutBuild } from '../versions/version.ts';
 import type { Catalog, Lookup, ModuleRelease, ProviderListing } from './catalog.ts';
 import type { Pace } from './limits.ts';
+import { SealedTrees } from './tree/sealed-trees.ts';
 
 export interface Release extends ModuleRelease {
   readonly parsed: Version;
@@ -53,6 +54,7 @@ export class World {
     readonly catalog: Catalog,
     readonly tool: Tool,
     readonly pace: Pace,
+    readonly sealedTrees = new SealedTrees(),
   ) {
     this.rules = rulesOf(tool);
   }

@@ -1,3 +1,4 @@
+import { memoise } from './memoise.ts';
 import { isPrerelease, parseVersion, release, type Version, withoutBuild } from './version.ts';
 import { ANY, atLeast, between, exactly, intersectAll, NONE, type VersionSet } from './version-set.ts';
 
@@ -33,7 +34,9 @@ const MODULE_TERM = new RegExp(`^(?:(=|!=|>=|<=|>|<|~>)\\s*)?v?(\\d+(?:\\.\\d+)*
 const MAX_LENGTH = 10_000;
 
 /** @throws {ConstraintError} with a message that says what to write instead. */
-export function parseConstraint(text: string, dialect: Dialect): Constraint {
+export const parseConstraint = memoise(readConstraint);
+
+function readConstraint(text: string, dialect: Dialect): Constraint {
   if (text.length > MAX_LENGTH) throw new ConstraintError(text, `it is longer than ${MAX_LENGTH} characters`);
   if (text.trim() === '') throw new ConstraintError(text, 'it is empty');
   const terms = text.split(',').map((term) => parseTerm(term, dialect, text));

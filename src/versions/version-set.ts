@@ -100,7 +100,24 @@ export function isEmpty(set: VersionSet): boolean {
 
 /** `versions` is sorted from oldest to newest. */
 export function newestIn(set: VersionSet, versions: readonly Version[]): Version | undefined {
-  return versions.findLast((version) => contains(set, version));
+  for (let index = countBefore(versions, (version) => isAbove(version, set)) - 1; index >= 0; index--) {
+    const version = versions[index];
+    if (!version || isBelow(version, set)) break;
+    if (contains(set, version)) return version;
+  }
+  return undefined;
+}
+
+/** How many of the sorted `versions` come before the first that `isPast`. */
+export function countBefore(versions: readonly Version[], isPast: (version: Version) => boolean): number {
+  let [low, high] = [0, versions.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    const version = versions[middle];
+    if (version && isPast(version)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }
 
 /** Terraform's syntax, simplified, with three-part versions. An empty set shows the bounds that cross. */

@@ -9,7 +9,7 @@ export const GENERATED_CODE = 'generated-code';
 /** A Cluster Toolkit deployment keeps `.ghpc` beside its groups, which may be just above the input's top. */
 export function isGenerated(files: Files, directory: string): boolean {
   if (files.list(pathIn(directory, '.ghpc'))) return true;
-  return directory !== '..' && isGenerated(files, posix.join(directory, '..'));
+  return directory !== '..' && isGenerated(files, directory === '.' ? '..' : posix.dirname(directory));
 }
 
 export function generatedNote(changes: readonly Pick<Change, 'kind' | 'file'>[] = []): Diagnostic {

@@ -1,5 +1,5 @@
 import { compareVersions, release, type Version } from '../../versions/version.ts';
-import { isAbove, isBelow, lowest, type VersionSet } from '../../versions/version-set.ts';
+import { countBefore, isAbove, isBelow, lowest, type VersionSet } from '../../versions/version-set.ts';
 
 /** The versions that one provider (or the tool) could have, so that a version set becomes a bit mask. */
 export class Axis {
@@ -34,13 +34,6 @@ export class Axis {
 
   /** A bit for each point before the first that `isPast`. */
   #before(isPast: (point: Version) => boolean): bigint {
-    let [low, high] = [0, this.points.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      const point = this.points[middle];
-      if (point && isPast(point)) high = middle;
-      else low = middle + 1;
-    }
-    return (1n << BigInt(low)) - 1n;
+    return (1n << BigInt(countBefore(this.points, isPast))) - 1n;
   }
 }

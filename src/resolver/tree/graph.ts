@@ -1,42 +1,40 @@
-import { shortAddress } from '../../config/address.ts';
 import { compileModule } from '../../config/compile-module.ts';
 import { ConstantIds, Constants, type Inputs, NO_INPUTS } from '../../config/constants.ts';
 import type { DirectoryFacts } from '../../config/facts.ts';
-import { isModuleFile } from '../../config/file-names.ts';
 import type { Module } from '../../config/module.ts';
-import { TOOLS } from '../../config/tool.ts';
 import type { Diagnostic } from '../../contract/common.ts';
-import { ANY, contains } from '../../versions/version-set.ts';
-import type { Lookup, Package, PackageReference } from '../catalog.ts';
+import type { Package } from '../catalog.ts';
 import { pastLimit } from '../errors.ts';
-import { type Files, gapAt, normalisePath, pathIn } from '../files.ts';
+import type { Files } from '../files.ts';
 import { LIMITS } from '../limits.ts';
 import type { Release, World } from '../world.ts';
-import { type Edge, type ModuleNode, versionOf } from './node.ts';
+import { type Destination, Follower, notFound } from './follow.ts';
+import { createNode, type Edge, type ModuleNode, unfollowed } from './node.ts';
 import { OwnModules } from './own-modules.ts';
 import { readCall } from './read-call.ts';
-import { listedConstraints, Summaries, tooDeep } from './summary.ts';
+import { Summaries, tooDeep } from './summary.ts';
 
-type Failure = Exclude<Lookup<never>, { status: 'found' }>;
-
-/** Follows calls as `init -upgrade` does, all siblings at once. One graph serves every root and candidate of an analysis. */
+/** Loads trees, all siblings at once. One graph serves every root and candidate of an analysis. */
 export class Graph {
   readonly summaries: Summaries;
-  readonly ownModules: OwnModules;
   /** What the input itself is known to leave out. */
   gaps: readonly Diagnostic[] = [];
+  readonly #follower: Follower;
   readonly #ownDirectories = new Map<string, Promise<DirectoryFacts | undefined>>();
   readonly #nodes = new Map<string, ModuleNode>();
   readonly #edges = new Map<ModuleNode, readonly Promise<Edge>[]>();
-  readonly #inputIds = new ConstantIds();
+  #inputIds: ConstantIds | undefined;
 
   constructor(
     readonly world: World,
     readonly files: Files,
-    ownModules?: OwnModules,
+    protected readonly ownModules = new OwnModules(world),
   ) {
-    this.summaries = new Summaries(world.tool.name);
-    this.ownModules = ownModules ?? new OwnModules(world);
+    this.summaries = new Summaries(
+      world.tool.name,
+      (node) => node.constants.inputs === NO_INPUTS && world.sealedTrees.offer(node),
+    );
+    this.#follower = new Follower(world, files, (directory) => this.ownFacts(directory));
   }
 
   /** The same world with other files, such as the patched ones. */
@@ -76,23 +74,22 @@ export class Graph {
     { call, sourceText, source, constraint }: Edge,
     to: Release | string,
   ): Promise<Edge> {
-    const moved: Edge =
-      typeof to === 'string'
-        ? { call, sourceText, source: source?.kind === 'git' ? { ...source, ref: to } : source }
-        : { call, sourceText, source, constraint, release: to };
-    const edge = await this.#follow(caller, moved);
+    const moved = source?.kind === 'git' && typeof to === 'string' ? { ...source, ref: to } : source;
+    const edge = unfollowed({ call, sourceText, source: moved, constraint });
+    if (typeof to !== 'string') edge.release = to;
+    await this.#follow(caller, edge);
     // `init` accepts a directory that a release has emptied, and `apply` would then destroy all that the module made.
     if (edge.target?.module.files.length === 0) {
-      return failed({ ...edge, target: undefined }, { status: 'missing', reason: 'this release has no module there' });
+      edge.target = undefined;
+      edge.trouble = notFound(edge, 'this release has no module there');
     }
-    if (edge.target) await this.#load(edge.target, new Set(), 1);
+    if (edge.target && isPending(edge.target)) await this.#load(edge.target, new Set(), 1);
     this.summaries.ofEdge(edge);
     return edge;
   }
 
   /** Waits for calls, never for whole subtrees of others, so that a cycle cannot make it wait for itself. */
   async #load(node: ModuleNode, seen: Set<ModuleNode>, depth: number): Promise<void> {
-    if (node.module.calls.length === 0 || seen.has(node) || this.summaries.has(node)) return;
     if (depth > LIMITS.depth) throw tooDeep();
     seen.add(node);
     const { tool } = this.world;
@@ -103,7 +100,8 @@ export class Graph {
     node.edges = await Promise.all(
       edges.map(async (pending) => {
         const edge = await pending;
-        if (edge.target) await this.#load(edge.target, seen, depth + 1);
+        if (edge.target && isPending(edge.target) && !seen.has(edge.target))
+          await this.#load(edge.target, seen, depth + 1);
         return edge;
       }),
     );
@@ -112,87 +110,19 @@ export class Graph {
   async #follow(caller: ModuleNode, edge: Edge): Promise<Edge> {
     const pause = this.world.pace.pause();
     if (pause) await pause;
-    const { source } = edge;
-    switch (source?.kind) {
-      case undefined:
-        return edge;
-      case 'local':
-        return this.#followLocal(caller, edge, source.path);
-      case 'registry':
-        return this.#followRegistry(caller, edge, source.address, source.subdir);
-      case 'git':
-        return this.#open(caller, edge, { kind: 'git', url: source.url, ref: source.ref }, source.subdir);
-      case 'http':
-        return this.#open(caller, edge, { kind: 'http', url: source.url }, source.subdir);
-      case 'unsupported': {
-        const message = `Could not read module "${edge.call.name}": ${source.scheme} sources are not supported (${edge.sourceText}).`;
-        return { ...edge, trouble: { kind: 'unreadable', code: 'unsupported-source', message } };
-      }
-    }
+    const outcome = await this.#follower.follow(caller, edge);
+    if (outcome && 'facts' in outcome) edge.target = this.#nodeFor(caller, edge, outcome);
+    else edge.trouble = outcome;
+    return edge;
   }
 
-  async #followLocal(caller: ModuleNode, edge: Edge, path: string): Promise<Edge> {
-    const directory = normalisePath(`${caller.directory}/${path}`);
-    if (this.files.excerpt && !caller.package && !(directory && this.files.list(directory)?.files.some(isModuleFile))) {
-      const message = `The files of module "${edge.call.name}" (${edge.sourceText}) were not pasted. Paste the output of "${TOOLS[this.world.tool.name].command} providers" too, or run tfresolve in the configuration's directory.`;
-      return { ...edge, trouble: { kind: 'unreadable', code: 'not-pasted', message } };
-    }
-    if (directory === undefined) {
-      const reason = caller.package
-        ? 'it leads out of its package'
-        : 'it lies above the input: send the files from a higher directory, and name the root with "path"';
-      return failed(edge, { status: 'missing', reason });
-    }
-    if (caller.package) return this.#enter(caller, edge, caller.package, directory);
-    const gap = gapAt(this.files, directory);
-    if (gap) return failed(edge, { status: 'unreadable', reason: gap });
-    const real = this.files.realPath(directory);
-    const facts = await this.ownFacts(real);
-    if (!facts) return failed(edge, { status: 'missing', reason: `there is no directory ${directory}` });
-    return { ...edge, target: this.#nodeFor(caller, edge, undefined, real, facts) };
-  }
-
-  async #followRegistry(caller: ModuleNode, edge: Edge, address: string, subdir: string): Promise<Edge> {
-    const releases = await this.world.releases(address);
-    if (releases.status !== 'found') return failed(edge, releases);
-    const release =
-      edge.release ?? releases.value.findLast(({ parsed }) => contains(edge.constraint?.set ?? ANY, parsed));
-    // The metadata names the providers a round trip or two before the source does.
-    for (const provider of listedConstraints(release, subdir, this.world.tool.name).keys())
-      void this.world.provider(provider);
-    if (release)
-      return this.#open(caller, { ...edge, release }, { kind: 'registry', address, version: release.version }, subdir);
-    const wanted = edge.constraint ? `matches "${edge.constraint.text}"` : 'is final';
-    return failed(edge, {
-      status: 'missing',
-      reason: `no release of ${shortAddress(address)} ${wanted}; the newest is ${releases.value.at(-1)?.version}`,
-    });
-  }
-
-  async #open(caller: ModuleNode, edge: Edge, reference: PackageReference, subdir: string): Promise<Edge> {
-    const opened = this.world.noteAge(edge.sourceText, await this.world.catalog.openPackage(reference, subdir));
-    return opened.status === 'found'
-      ? this.#enter(caller, edge, opened.value, opened.value.directory)
-      : failed(edge, opened);
-  }
-
-  async #enter(caller: ModuleNode, edge: Edge, opened: Package, directory: string): Promise<Edge> {
-    const facts = await this.world.catalog.readDirectory(opened, directory);
-    return facts.status === 'found'
-      ? { ...edge, target: this.#nodeFor(caller, edge, opened, directory, facts.value) }
-      : failed(edge, facts);
-  }
-
-  #nodeFor(
-    caller: ModuleNode,
-    { call }: Edge,
-    opened: Package | undefined,
-    directory: string,
-    facts: DirectoryFacts,
-  ): ModuleNode {
+  #nodeFor(caller: ModuleNode, { call }: Edge, { package: opened, directory, facts }: Destination): ModuleNode {
     const module = compileModule(facts, this.world.rules);
     const inputs = caller.constants.inputsFor(call, module);
-    const id = `${opened?.id ?? ''}\n${directory}\n${inputs === NO_INPUTS ? '' : this.#inputIds.of(inputs)}`;
+    const sealed = opened && inputs === NO_INPUTS && this.world.sealedTrees.get(opened, directory, module);
+    if (sealed) return sealed;
+    if (inputs !== NO_INPUTS) this.#inputIds ??= new ConstantIds();
+    const id = `${opened?.id ?? ''}\n${directory}\n${inputs === NO_INPUTS ? '' : this.#inputIds?.of(inputs)}`;
     const node = this.#nodes.get(id) ?? this.#createNode(opened, directory, module, inputs);
     this.#nodes.set(id, node);
     if (this.#nodes.size > LIMITS.directories)
@@ -203,25 +133,10 @@ export class Graph {
   #createNode(opened: Package | undefined, directory: string, module: Module, inputs: Inputs): ModuleNode {
     // Start on the providers' versions now, while the rest of the tree is still being fetched.
     for (const { provider } of module.requirements) void this.world.provider(provider);
-    const { files } = this;
-    return {
-      package: opened,
-      revision: opened ?? files.revision,
-      directory,
-      module,
-      constants: new Constants(module, inputs, this.world.rules),
-      pathOf: (file) => (opened ? pathIn(directory, file) : files.realPath(pathIn(directory, file))),
-      edges: [],
-    };
+    return createNode(opened ?? this.files, directory, module, new Constants(module, inputs, this.world.rules));
   }
 }
 
-function failed(edge: Edge, { status, reason }: Failure): Edge {
-  const version = edge.source?.kind === 'registry' ? versionOf(edge) : null;
-  const subject = `module "${edge.call.name}" (${edge.sourceText}${version ? ` ${version}` : ''})`;
-  const trouble =
-    status === 'missing'
-      ? ({ kind: 'invalid', code: 'module-not-found', message: `${subject} was not found: ${reason}` } as const)
-      : ({ kind: 'unreadable', code: 'unreadable', message: `Could not read ${subject}: ${reason}` } as const);
-  return { ...edge, trouble };
+function isPending({ module, summary }: ModuleNode): boolean {
+  return module.calls.length > 0 && !summary;
 }

@@ -12,13 +12,15 @@ export interface Instance {
   readonly key: string;
   /** Absent if the call could not be followed. */
   readonly node?: ModuleNode | undefined;
+  /** Its description, once made: the chains below it all share it. */
+  call?: ModuleCall | undefined;
   /** Absent for the root. */
   readonly via?: { readonly parent: Instance; readonly caller: ModuleNode; readonly edge: Edge } | undefined;
 }
 
 export function childOf(parent: Instance, caller: ModuleNode, edge: Edge): Instance {
   const key = parent.key === '' ? edge.call.name : `${parent.key}.${edge.call.name}`;
-  return { key, node: edge.target, via: { parent, caller, edge } };
+  return { key, node: edge.target, via: { parent, caller, edge }, call: undefined };
 }
 
 /** `start` and all below it, parents first. With `eachNodeOnce`, a node's calls are listed only where it first appears. */
@@ -48,20 +50,16 @@ export function placeIn(
   return url ? { file: path, line, url } : { file: path, line };
 }
 
-/** Chains share their upper links. */
-const describedCalls = new WeakMap<Instance, ModuleCall>();
-
 export function describeCall(instance: Instance): ModuleCall | undefined {
   if (!instance.via) return undefined;
   const { caller, edge } = instance.via;
-  const call = describedCalls.get(instance) ?? {
+  instance.call ??= {
     key: instance.key,
     source: edge.sourceText,
     version: versionOf(edge),
     ...placeIn(caller, edge.call),
   };
-  describedCalls.set(instance, call);
-  return call;
+  return instance.call;
 }
 
 export function chainOf(instance: Instance): ModuleCall[] {

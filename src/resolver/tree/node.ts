@@ -5,20 +5,48 @@ import type { Constraint } from '../../versions/constraint.ts';
 import type { VersionSet } from '../../versions/version-set.ts';
 import type { Package } from '../catalog.ts';
 import type { Revision } from '../code-host.ts';
+import { type Files, pathIn } from '../files.ts';
 import type { Release } from '../world.ts';
 
 /** A module directory, of the user's or in a package. Calls to the same one share a node, so nodes form a graph. */
 export interface ModuleNode {
   /** Absent for the user's own files. */
-  readonly package?: Package | undefined;
+  readonly package: Package | undefined;
   readonly revision: Revision | undefined;
   readonly directory: string;
   readonly module: Module;
   readonly constants: Constants;
   /** The path of one of its files, from the top of the input or the package. */
-  pathOf(file: string): string;
+  readonly pathOf: (file: string) => string;
   /** One for each call, once the graph has loaded the node. */
   edges: readonly Edge[];
+  /** Set once the whole subtree is loaded. */
+  summary: Summary | undefined;
+}
+
+export function createNode(
+  origin: Package | Files,
+  directory: string,
+  module: Module,
+  constants: Constants,
+): ModuleNode {
+  const [opened, files] = 'id' in origin ? [origin, undefined] : [undefined, origin];
+  const pathOf = (file: string) => files?.realPath(pathIn(directory, file)) ?? pathIn(directory, file);
+  return {
+    package: opened,
+    revision: opened ?? files?.revision,
+    directory,
+    module,
+    constants,
+    pathOf,
+    edges: [],
+    summary: undefined,
+  };
+}
+
+/** A changed copy, which has to be summed up anew. */
+export function variantOf(node: ModuleNode, changes: Partial<ModuleNode>): ModuleNode {
+  return { ...node, ...changes, summary: undefined };
 }
 
 export interface Trouble {
@@ -36,9 +64,14 @@ export interface Edge {
   readonly source?: ModuleSource | undefined;
   readonly constraint?: Constraint | undefined;
   /** The registry release that the call takes. */
-  readonly release?: Release | undefined;
+  release?: Release | undefined;
   target?: ModuleNode | undefined;
   trouble?: Trouble | undefined;
+}
+
+/** A new edge for a call. Every edge has every field, in one order, which keeps the code that reads them fast. */
+export function unfollowed({ call, sourceText, source, constraint, trouble }: Edge): Edge {
+  return { call, sourceText, source, constraint, release: undefined, target: undefined, trouble };
 }
 
 /** What a subtree asks of a configuration. */
@@ -53,6 +86,8 @@ export interface Summary extends Demands {
   readonly height: number;
   readonly invalid: boolean;
   readonly unreadable: boolean;
+  /** Every call in it is local, and was followed. */
+  readonly sealed: boolean;
 }
 
 /** The registry release or the git ref. */

@@ -4,21 +4,15 @@ import type { Call } from '../../config/module.ts';
 import { parseModuleSource, redactSource } from '../../config/module-source.ts';
 import type { ToolName } from '../../config/tool.ts';
 import { ConstraintError, type Dialect, parseConstraint } from '../../versions/constraint.ts';
-import type { Edge, Trouble } from './node.ts';
+import { type Edge, type Trouble, unfollowed } from './node.ts';
 
 export function moduleDialect(tool: ToolName): Dialect {
   return tool === 'opentofu' ? 'opentofu-module' : 'module';
 }
 
-/** Calls that refer to nothing read the same wherever their module is called, and in every request. */
-const literalCalls = new WeakMap<Call, Edge>();
-
 /** What a call asks for, before anything is looked up. */
 export function readCall(call: Call, constants: Constants, tool: ToolName): Edge {
-  const edge = literalCalls.get(call) ?? interpret(call, constants, tool);
-  if (call.source.value.kind === 'literal' && (call.version?.value.kind ?? 'literal') === 'literal')
-    literalCalls.set(call, edge);
-  return { ...edge };
+  return unfollowed(interpret(call, constants, tool));
 }
 
 function interpret(call: Call, constants: Constants, tool: ToolName): Edge {
@@ -34,9 +28,9 @@ function interpret(call: Call, constants: Constants, tool: ToolName): Edge {
   if (version instanceof NoConstant) return { ...edge, trouble: notConstant(call, 'version', version) };
   try {
     const source = parseModuleSource(text, tool);
-    if (version === undefined) return { ...edge, source };
+    if (version === undefined) return { call, sourceText: edge.sourceText, source };
     if (source.kind !== 'registry') return refuse('invalid-version', 'only a registry source takes a "version"');
-    return { ...edge, source, constraint: parseConstraint(version, moduleDialect(tool)) };
+    return { call, sourceText: edge.sourceText, source, constraint: parseConstraint(version, moduleDialect(tool)) };
   } catch (error) {
     if (error instanceof AddressError) return refuse('invalid-source', error.message);
     if (error instanceof ConstraintError) return refuse('invalid-version', error.message);

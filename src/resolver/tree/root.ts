@@ -16,6 +16,7 @@ import type { ModuleNode, Summary } from './node.ts';
 import { tooDeep } from './summary.ts';
 
 const MAX_TROUBLES = 100;
+const NO_LOCK: LockFile = { providers: new Map(), faults: [] };
 
 /** A root module with its whole tree loaded, and what `init` has left beside it. */
 export class Root {
@@ -35,7 +36,8 @@ export class Root {
   ) {
     this.summary = graph.summaries.ofNode(node);
     this.lockPath = pathIn(path, LOCK_FILE);
-    this.lock = readLockFile(graph.files.read(this.lockPath) ?? '', graph.world.tool.name);
+    const lock = graph.files.read(this.lockPath);
+    this.lock = lock === undefined ? NO_LOCK : readLockFile(lock, graph.world.tool.name);
     const manifest = graph.files.read(pathIn(path, MODULE_MANIFEST));
     this.installed = manifest === undefined ? undefined : readManifest(manifest);
   }

@@ -27,6 +27,7 @@ export function declaredDemands(module: Module): Demands {
   return demands;
 }
 
+const NOTHING_LISTED: ReadonlyMap<string, Constraint> = new Map();
 const parsedListings = new WeakMap<ListedProviders, ReadonlyMap<string, Constraint>>();
 
 /** The constraints in a registry's metadata. The tree has at least these, and may have more. */
@@ -40,7 +41,7 @@ export function listedConstraints(
     tool === 'terraform' && release?.listed && Object.hasOwn(release.listed, subdir)
       ? release.listed[subdir]
       : undefined;
-  if (!listed) return new Map();
+  if (!listed) return NOTHING_LISTED;
   const parsed = parsedListings.get(listed) ?? new Map(Object.entries(listed).flatMap(parseListed));
   parsedListings.set(listed, parsed);
   return parsed;
@@ -66,30 +67,51 @@ export function tooDeep(): Refusal {
 
 /** Sums up loaded subtrees, each node once, and cuts each cycle at the call that closes it. */
 export class Summaries {
-  readonly #known = new Map<ModuleNode, Summary>();
   readonly #path: ModuleNode[] = [];
 
-  constructor(private readonly tool: ToolName) {}
-
-  has(node: ModuleNode): boolean {
-    return this.#known.has(node);
-  }
+  constructor(
+    private readonly tool: ToolName,
+    private readonly onSummarised: (node: ModuleNode) => void,
+  ) {}
 
   ofNode(node: ModuleNode): Summary {
-    const known = this.#known.get(node);
-    if (known) return known;
+    if (node.summary) return node.summary;
     if (this.#path.length > LIMITS.depth) throw tooDeep();
     this.#path.push(node);
     try {
-      const summary = combine(
-        node.module,
-        node.edges.map((edge) => this.ofEdge(edge)),
-      );
-      this.#known.set(node, summary);
-      return summary;
+      node.summary = this.#combine(node);
     } finally {
       this.#path.pop();
     }
+    this.onSummarised(node);
+    return node.summary;
+  }
+
+  #combine({ module, edges }: ModuleNode): Summary {
+    const { providers: declared, tool } = declaredDemands(module);
+    const summary = {
+      providers: declared,
+      tool,
+      size: 1,
+      height: 0,
+      invalid: module.faults.length > 0,
+      unreadable: false,
+      sealed: true,
+    };
+    if (edges.length === 0) return summary;
+    const providers = new Map(declared);
+    for (const edge of edges) {
+      const child = this.ofEdge(edge);
+      for (const [address, set] of child.providers) narrow(providers, address, set);
+      summary.tool = intersect(summary.tool, child.tool);
+      summary.size += child.size;
+      summary.height = Math.max(summary.height, child.height + 1);
+      summary.invalid ||= child.invalid;
+      summary.unreadable ||= child.unreadable;
+      summary.sealed &&= child.sealed && edge.source?.kind === 'local';
+    }
+    summary.providers = providers;
+    return summary;
   }
 
   ofEdge(edge: Edge): Summary {
@@ -97,7 +119,8 @@ export class Summaries {
     if (edge.target) return this.ofNode(edge.target);
     const invalid = edge.trouble?.kind === 'invalid';
     const subdir = edge.source?.kind === 'registry' ? edge.source.subdir : '.';
-    return { ...listedDemands(edge.release, subdir, this.tool), size: 1, height: 0, invalid, unreadable: !invalid };
+    const { providers, tool } = listedDemands(edge.release, subdir, this.tool);
+    return { providers, tool, size: 1, height: 0, invalid, unreadable: !invalid, sealed: false };
   }
 
   #cut(edge: Edge, start: ModuleNode): void {
@@ -106,20 +129,4 @@ export class Summaries {
     edge.target = undefined;
     edge.trouble = { kind: 'invalid', code: 'cycle', message };
   }
-}
-
-function combine(module: Module, children: readonly Summary[]): Summary {
-  const declared = declaredDemands(module);
-  const summary = { ...declared, size: 1, height: 0, invalid: module.faults.length > 0, unreadable: false };
-  if (children.length === 0) return summary;
-  const providers = new Map(declared.providers);
-  for (const child of children) {
-    for (const [address, set] of child.providers) narrow(providers, address, set);
-    summary.tool = intersect(summary.tool, child.tool);
-    summary.size += child.size;
-    summary.height = Math.max(summary.height, child.height + 1);
-    summary.invalid ||= child.invalid;
-    summary.unreadable ||= child.unreadable;
-  }
-  return { ...summary, providers };
 }

@@ -1,0 +1,24 @@
+const MOST_ENTRIES = 5000;
+const LONGEST_TEXT = 500;
+
+/**
+ * Remembers what a parser made of short texts: the same constraints and addresses recur in every request. Results are
+ * shared, so they must not be changed. What throws is not remembered.
+ */
+export function memoise<Variant, Result>(
+  parse: (text: string, variant: Variant) => Result,
+): (text: string, variant: Variant) => Result {
+  const byVariant = new Map<Variant, Map<string, Result>>();
+  return (text, variant) => {
+    const results = byVariant.get(variant) ?? new Map<string, Result>();
+    const known = results.get(text);
+    if (known !== undefined) return known;
+    if (text.length > LONGEST_TEXT) return parse(text, variant);
+    // A slice of a string keeps all of it alive, and that may be a whole file.
+    const copy = [...text].join('');
+    const result = parse(copy, variant);
+    if (results.size >= MOST_ENTRIES) results.clear();
+    byVariant.set(variant, results.set(copy, result));
+    return result;
+  };
+}
