@@ -27,7 +27,11 @@ import type { Sources } from './sources.ts';
 import { type DirectInput, openSubject } from './subject.ts';
 
 export type Context = Settings & Pick<CatalogOptions, 'onProgress'>;
-export type Request = Context & { readonly input: DirectInput };
+export type Request = Context & {
+  readonly input: DirectInput;
+  /** Looks a git input's ref up again, and leaves all else to the cache. */
+  readonly refreshInput?: boolean | undefined;
+};
 
 /** Runs analyses. The CLI, the API, Slack and Renovate all come through here, so they cannot disagree. */
 export class Engine {
@@ -88,7 +92,10 @@ export class Engine {
       return { ...answer, diagnostics: [...answer.diagnostics, ...notes] };
     }
     return this.#inWorld(request, async (world) => {
-      const { files, scope } = await openSubject(input, world, this.sources, request);
+      const { files, scope } = await openSubject(input, world, this.sources, {
+        ...request,
+        refresh: request.refresh || request.refreshInput,
+      });
       return work(new Graph(world, files), scope);
     });
   }

@@ -15,7 +15,7 @@ const FleetMember = Type.Object({
   edits: Type.Integer({ description: 'How many blocks its plan edits' }),
   usesProvider: Nullable(Type.Boolean(), 'Null if unknown. One that does not use the provider is satisfied'),
   bestReachable: Type.Optional(Nullable(Type.String(), 'If blocked: the newest version that some plan reaches')),
-  problem: Type.Optional(Text('If incomplete: why')),
+  problem: Type.Optional(Text('What could not be read, or is wrong with it')),
 });
 export type FleetMember = Static<typeof FleetMember>;
 

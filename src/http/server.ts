@@ -3,6 +3,8 @@ import { pino } from 'pino';
 import { Engine } from '../analysis/engine.ts';
 import { openLive } from '../analysis/environment.ts';
 import type { Environment } from '../remote/network.ts';
+import { Courier } from '../workspaces/courier.ts';
+import { Watch } from '../workspaces/watch.ts';
 import { Workspaces } from '../workspaces/workspaces.ts';
 import type { Services } from './api.ts';
 import { addRoutes, createApp } from './app.ts';
@@ -27,7 +29,7 @@ export async function createService(env: Environment): Promise<FastifyInstance> 
     const engine = new Engine(crawler, settings.timeLimitMs);
     const workspaceUrl = (id: string) =>
       settings.publicUrl && `${settings.publicUrl}/workspaces/${encodeURIComponent(id)}`;
-    const workspaces = new Workspaces(store, engine, crawler.http);
+    const workspaces = new Workspaces(store, engine, crawler.http, log);
     const services: Services = {
       env,
       settings,
@@ -40,6 +42,13 @@ export async function createService(env: Environment): Promise<FastifyInstance> 
       workspaces,
       expand: (body) => workspaces.expand(body),
     };
+    const { watchIntervalMs: intervalMs, timeLimitMs } = settings;
+    const workers = [
+      new Courier({ store, http: crawler.http, log, workspaceUrl }),
+      ...(intervalMs > 0 ? [new Watch({ store, sources: crawler, log, intervalMs, timeLimitMs })] : []),
+    ];
+    for (const worker of workers)
+      app.addHook('onReady', async () => worker.start()).addHook('onClose', () => worker.stop());
     await addRoutes(app, services);
     return app;
   } catch (error) {

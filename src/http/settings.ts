@@ -19,6 +19,8 @@ export interface ServiceSettings {
   readonly trustedProxies: readonly string[];
   readonly timeLimitMs: number;
   readonly drainDelayMs: number;
+  /** 0 is no watch. */
+  readonly watchIntervalMs: number;
 }
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
@@ -40,6 +42,7 @@ export function readSettings(env: Environment): ServiceSettings {
     trustedProxies: setting(env, 'TFRESOLVE_TRUSTED_PROXIES', listOf(addressRange)) ?? [],
     timeLimitMs: (setting(env, 'TFRESOLVE_TIME_LIMIT', between(1, 3600)) ?? 120) * 1000,
     drainDelayMs: (setting(env, 'TFRESOLVE_DRAIN_DELAY', between(0, 3600)) ?? 0) * 1000,
+    watchIntervalMs: (setting(env, 'TFRESOLVE_WATCH_INTERVAL', wholeNumber) ?? 3600) * 1000,
   };
   if (settings.tokens.length === 0 && !settings.allowUnauthenticated && !isLoopback(settings.host)) {
     throw new SettingError(

@@ -54,6 +54,10 @@ export function readWorkspace({ db }: Tables, id: string): Promise<WorkspaceRow 
   return db.selectFrom('workspaces').selectAll().where('id', '=', id).executeTakeFirst();
 }
 
+export function readOutline({ db }: Tables, id: string): Promise<OutlineRow | undefined> {
+  return db.selectFrom('workspaces').select(OUTLINE).where('id', '=', id).executeTakeFirst();
+}
+
 export function listWorkspaces({ db }: Tables, after: string, limit: number): Promise<OutlineRow[]> {
   return db.selectFrom('workspaces').select(OUTLINE).where('id', '>', after).orderBy('id').limit(limit).execute();
 }

@@ -1,7 +1,7 @@
+import type { Logger } from 'pino';
 import type { Engine } from '../analysis/engine.ts';
 import type { Answer, Diagnostic } from '../contract/common.ts';
 import type { Fleet, FleetMember, FleetOptions } from '../contract/fleet.ts';
-import { Refusal } from '../resolver/errors.ts';
 import { plan } from '../resolver/plan/plan.ts';
 import { Aim } from '../resolver/plan/reach.ts';
 import { readTargets, withCompanions } from '../resolver/plan/targets.ts';
@@ -10,6 +10,7 @@ import { type Holdup, holdupsOf, Ranking } from './holdups.ts';
 import { loadValidRoots } from './roots.ts';
 import type { SavedWorkspace } from './saved.ts';
 import { checkTargets } from './target-check.ts';
+import { describeFailure, doubtAbout } from './trouble.ts';
 
 const CONCURRENCY = 8;
 
@@ -21,6 +22,7 @@ interface Assessment extends Answer {
 /** Plans every workspace for one target. Of each plan it keeps a line, so memory grows with their number alone. */
 export async function surveyFleet(
   engine: Engine,
+  log: Logger,
   workspaces: AsyncGenerator<SavedWorkspace>,
   { provider, version }: FleetOptions,
 ): Promise<Fleet> {
@@ -32,7 +34,9 @@ export async function surveyFleet(
   const partlyRead: string[] = [];
   const stale: string[] = [];
   await eachConcurrently(workspaces, CONCURRENCY, async (workspace) => {
-    const { member, holdups, complete, diagnostics } = await assess(engine, workspace, targets);
+    const { member, holdups, complete, diagnostics } = await assess(engine, workspace, targets).catch((error) =>
+      unanswered(workspace.id, describeFailure(error, workspace.id, log)),
+    );
     members.push(member);
     counts[member.status]++;
     ranking.add(member.id, holdups);
@@ -54,35 +58,30 @@ export async function surveyFleet(
   };
 }
 
-async function assess(engine: Engine, { id, request }: SavedWorkspace, targets: Record<string, string>) {
-  try {
-    return await engine.analyse(request, async (graph, scope): Promise<Assessment> => {
-      const [roots, read] = await Promise.all([loadValidRoots(graph, scope), readTargets(graph.world, targets)]);
-      // The latest strategy also moves calls that hold nothing back.
-      const { plan: planned } = await plan(graph, scope, { ...request, targets, strategy: 'minimal' });
-      const { status, changes, complete, diagnostics } = planned;
-      const bound = withCompanions(read.targets);
-      const isUsed = roots.some((root) => [...bound.keys()].some((address) => root.published.has(address)));
-      const member: FleetMember = {
-        id,
-        status,
-        edits: changes.length,
-        usesProvider: isUsed || (complete ? false : null),
-        ...(status === 'blocked' && { bestReachable: Object.values(planned.bestReachable)[0] ?? null }),
-        ...(status === 'incomplete' && { problem: firstProblem(diagnostics) }),
-      };
-      const aim = await Aim.at(graph.world, bound);
-      return { member, holdups: holdupsOf(planned, roots, aim, graph.world.tool.name), complete, diagnostics: [] };
-    });
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    const member: FleetMember = { id, status: 'incomplete', edits: 0, usesProvider: null, problem: error.message };
-    return { member, holdups: [], complete: false, diagnostics: [] };
-  }
+function assess(engine: Engine, { id, request }: SavedWorkspace, targets: Record<string, string>): Promise<Assessment> {
+  return engine.analyse(request, async (graph, scope) => {
+    const [roots, read] = await Promise.all([loadValidRoots(graph, scope), readTargets(graph.world, targets)]);
+    // The latest strategy also moves calls that hold nothing back.
+    const { plan: planned } = await plan(graph, scope, { ...request, targets, strategy: 'minimal' });
+    const { status, changes, complete } = planned;
+    const bound = withCompanions(read.targets);
+    const isUsed = roots.some((root) => [...bound.keys()].some((address) => root.published.has(address)));
+    const member: FleetMember = {
+      id,
+      status,
+      edits: changes.length,
+      usesProvider: isUsed || (complete ? false : null),
+      ...(status === 'blocked' && { bestReachable: Object.values(planned.bestReachable)[0] ?? null }),
+      ...(!complete && { problem: doubtAbout(planned) }),
+    };
+    const aim = await Aim.at(graph.world, bound);
+    return { member, holdups: holdupsOf(planned, roots, aim, graph.world.tool.name), complete, diagnostics: [] };
+  });
 }
 
-function firstProblem(diagnostics: readonly Diagnostic[]): string {
-  return (diagnostics.find(({ code }) => code === 'unreadable') ?? diagnostics[0])?.message ?? 'It could not be read.';
+function unanswered(id: string, problem: string): Assessment {
+  const member: FleetMember = { id, status: 'incomplete', edits: 0, usesProvider: null, problem };
+  return { member, holdups: [], complete: false, diagnostics: [] };
 }
 
 function warnAbout(ids: string[], code: string, opening: string): Diagnostic[] {

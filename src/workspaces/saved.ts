@@ -9,7 +9,7 @@ export interface SavedWorkspace {
   readonly id: string;
   readonly revision: string;
   /** Ready for the engine. */
-  readonly request: SavedSettings & { readonly input: SavedInput };
+  readonly request: SavedSettings & { readonly input: SavedInput; readonly refreshInput?: boolean };
   readonly webhook: Webhook | undefined;
 }
 

@@ -1,6 +1,9 @@
+import { createHmac } from 'node:crypto';
+import type { Notification } from '../contract/watch.ts';
 import type { WorkspaceDefinition } from '../contract/workspace.ts';
 import { UnreadableError } from '../remote/errors.ts';
 import type { HttpClient } from '../remote/http.ts';
+import { notificationMessage } from '../render/slack/notification.ts';
 import { Refusal } from '../resolver/errors.ts';
 
 /** The URL is as secret as the secret: whoever has it can post to the channel. No message quotes either. */
@@ -24,4 +27,35 @@ export function acceptWebhook({ webhook, targets }: WorkspaceDefinition, http: H
     throw error;
   }
   return { ...webhook, format: webhook.format ?? (url.host === 'hooks.slack.com' ? 'slack' : 'json') };
+}
+
+export interface Attempt {
+  /** Absent if the webhook accepted the notification. */
+  readonly problem?: string;
+  readonly retryAfterMs?: number;
+}
+
+/** The reply's body is never quoted, since it may repeat the URL. */
+export async function postNotification(
+  http: HttpClient,
+  { url, format, secret }: Webhook,
+  notification: Notification,
+): Promise<Attempt> {
+  const body = JSON.stringify(format === 'slack' ? notificationMessage(notification) : notification);
+  const signature = secret && createHmac('sha256', secret).update(body).digest('hex');
+  try {
+    const { status, headers } = await http.post(new URL(url), body, {
+      'content-type': 'application/json',
+      'x-tfresolve-delivery': notification.id,
+      ...(signature && { 'x-tfresolve-signature': `sha256=${signature}` }),
+    });
+    if (status >= 200 && status < 300) return {};
+    return {
+      problem: `the webhook answered ${status}`,
+      retryAfterMs: Math.ceil(Number(headers['retry-after']) * 1000) || 0,
+    };
+  } catch (error) {
+    if (error instanceof UnreadableError) return { problem: error.message };
+    throw error;
+  }
 }

@@ -1,8 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import type { Logger } from 'pino';
 import type { Engine, Request } from '../analysis/engine.ts';
 import type { Fleet, FleetOptions } from '../contract/fleet.ts';
+import type { Difference, History } from '../contract/history.ts';
 import type { Input, Settings } from '../contract/input.ts';
 import type { PlanOptions } from '../contract/plan.ts';
+import type { Resolution } from '../contract/resolve.ts';
+import type { WatchState } from '../contract/watch.ts';
 import {
   type SavedSettings,
   WORKSPACE_ID,
@@ -13,20 +17,24 @@ import {
 import type { HttpClient } from '../remote/http.ts';
 import { Refusal } from '../resolver/errors.ts';
 import { deletePresets, readPreset, writePreset } from '../store/preset-table.ts';
-import type { WorkspaceRow } from '../store/schema.ts';
 import type { Store } from '../store/store.ts';
 import {
   deleteWorkspace,
   inTransaction,
   listWorkspaces,
+  readOutline,
   readWorkspace,
   whileCurrent,
   writeWorkspace,
 } from '../store/workspace-table.ts';
 import { surveyFleet } from './fleet.ts';
-import { loadValidRoots } from './roots.ts';
+import { difference, historyPage, lastEntry, recordVersions } from './history.ts';
+import { observe } from './observe.ts';
+import { recordCheck, watchState } from './record.ts';
 import { fromRow, type SavedWorkspace, show, showOutline, toRow } from './saved.ts';
 import { checkTargets } from './target-check.ts';
+import { describeFailure, doubtAbout, tolerateOutage } from './trouble.ts';
+import { areSame, versionsOf } from './versions.ts';
 import { acceptWebhook } from './webhook.ts';
 
 const PAGE_SIZE = 100;
@@ -39,43 +47,38 @@ export class Workspaces {
     private readonly store: Store,
     private readonly engine: Engine,
     private readonly http: HttpClient,
+    private readonly log: Logger,
   ) {}
 
-  /** Creates or replaces. @throws {Refusal} for what is known to be wrong, and never for an outage. */
+  /** Creates or replaces, and checks the result. @throws {Refusal} for what is known to be wrong, never for an outage. */
   async put(id: string, definition: WorkspaceDefinition): Promise<Workspace> {
     const { webhook: _, refresh, ...request } = definition;
     const saved = { id: validId(id), revision: randomUUID(), request, webhook: acceptWebhook(definition, this.http) };
-    await Promise.all(
-      [
-        checkTargets(this.engine, request),
-        this.engine.analyse({ ...request, refresh }, async (graph, scope) => {
-          await loadValidRoots(graph, scope);
-          return { complete: true, diagnostics: [] };
-        }),
-      ].map((check) =>
-        check.catch((error) => {
-          if (
-            !(error instanceof Refusal && (error.kind === 'unavailable' || error.diagnostics[0]?.code === 'time-limit'))
-          )
-            throw error;
-        }),
-      ),
-    );
+    // What is compared with an earlier check must not know less than that did, as this process's cache might.
+    const isReplacing = (await readOutline(this.store, id)) !== undefined;
+    const [, observation] = await Promise.all([
+      checkTargets(this.engine, request).catch(tolerateOutage),
+      observe(this.engine, { ...request, refresh: refresh || isReplacing, refreshInput: true }).catch(tolerateOutage),
+    ]);
     const row = toRow(saved, Date.now());
-    return inTransaction(this.store, async (tables) => {
-      const created_at = await writeWorkspace(tables, row);
+    const created_at = await inTransaction(this.store, async (tables) => {
+      const createdAt = await writeWorkspace(tables, row);
       await deletePresets(tables, id);
-      return show({ ...row, created_at });
+      // A check that ended meanwhile was of the definition that this replaces, so it does not overtake this one.
+      await recordCheck(tables, saved, { ...observation, cause: 'save', asOf: Number.POSITIVE_INFINITY });
+      return createdAt;
     });
+    return show({ ...row, created_at });
   }
 
   async get(id: string): Promise<Workspace> {
-    return show(await this.#row(id));
+    return show(await this.#find(id, readWorkspace));
   }
 
-  /** With its secrets, for an analysis. */
+  /** With its secrets, for an analysis, which reads a git input afresh. */
   async open(id: string): Promise<SavedWorkspace> {
-    return fromRow(await this.#row(id));
+    const saved = fromRow(await this.#find(id, readWorkspace));
+    return { ...saved, request: { ...saved.request, refreshInput: true } };
   }
 
   async delete(id: string): Promise<void> {
@@ -96,8 +99,42 @@ export class Workspaces {
     return { ...own, ...request, ...Object.fromEntries(given) };
   }
 
+  /** Brings the history up to date if a resolution of the workspace, as it was saved, shows that it is behind. */
+  async noteResolution(
+    { input, tool, toolVersion }: Settings & { input: Input },
+    resolution: Resolution,
+  ): Promise<void> {
+    if (!('workspace' in input) || tool || toolVersion || doubtAbout(resolution)) return;
+    const last = await lastEntry(this.store, input.workspace);
+    if (last && areSame(last, versionsOf([resolution]))) return;
+    // It may be the cache that is behind, so only what the sources say now is recorded.
+    const asOf = Date.now();
+    const workspace = await this.open(input.workspace);
+    const observation = await observe(this.engine, { ...workspace.request, targets: undefined, refresh: true }).catch(
+      (error) => ({ problem: describeFailure(error, workspace.id, this.log) }),
+    );
+    await whileCurrent(this.store, workspace, (tables) =>
+      recordVersions(tables, workspace.id, { ...observation, cause: 'analysis', asOf }),
+    );
+  }
+
+  async history(id: string, { before, limit = PAGE_SIZE }: { before?: number; limit?: number } = {}): Promise<History> {
+    await this.#find(id, readOutline);
+    return historyPage(this.store, id, limit, before);
+  }
+
+  async difference(id: string, range: { from?: number; to?: number } = {}): Promise<Difference> {
+    await this.#find(id, readOutline);
+    return difference(this.store, id, range);
+  }
+
+  async watchState(id: string): Promise<WatchState> {
+    await this.#find(id, readOutline);
+    return watchState(this.store, id);
+  }
+
   fleet(options: FleetOptions): Promise<Fleet> {
-    return surveyFleet(this.engine, this.#all(), options);
+    return surveyFleet(this.engine, this.log, this.#all(), options);
   }
 
   /** Keeps a Renovate preset for an outage, unless the workspace has been replaced since it was opened. */
@@ -114,8 +151,8 @@ export class Workspaces {
     return row && { preset: JSON.parse(row.preset), storedAt: new Date(row.stored_at) };
   }
 
-  async #row(id: string): Promise<WorkspaceRow> {
-    const row = WORKSPACE_ID.test(id) ? await readWorkspace(this.store, id) : undefined;
+  async #find<Row>(id: string, read: (store: Store, id: string) => Promise<Row | undefined>): Promise<Row> {
+    const row = WORKSPACE_ID.test(id) ? await read(this.store, id) : undefined;
     if (!row) throw unknownWorkspace(id);
     return row;
   }

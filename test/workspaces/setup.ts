@@ -1,4 +1,8 @@
 // A small world for the workspace tests: `network` reaches google 7 at 2.0.0, and `bucket` is held below it by `kms`.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pino } from 'pino';
+import { openLive } from '../../src/analysis/environment.ts';
+import { Watch } from '../../src/workspaces/watch.ts';
 import { call, release, requires } from '../support/hcl.ts';
 import { environmentFor, registryFor, serviceFor } from '../support/product.ts';
 import { freshStoreOptions } from '../support/store.ts';
@@ -9,6 +13,7 @@ export const HOOK_HOST = 'hooks.example.com';
 export function worldFor(t, more = {}) {
   return registryFor(t, {
     hosts: [HOOK_HOST, 'hooks.slack.com'],
+    delivery: 'archive',
     providers: { 'hashicorp/google': ['5.0.0', '6.0.0', '6.1.0', '7.0.0'], 'hashicorp/random': ['3.0.0'] },
     modules: {
       'acme/network/google': { '1.0.0': release('< 7'), '2.0.0': release('< 8') },
@@ -35,7 +40,7 @@ export const INPUTS = {
 /** Settings for a service with an empty store, on whichever database the tests run on. */
 export async function settingsFor(t, registry, more = {}) {
   const { databaseUrl } = await freshStoreOptions(t);
-  return environmentFor(t, registry, { DATABASE_URL: databaseUrl, ...more });
+  return environmentFor(t, registry, { DATABASE_URL: databaseUrl, TFRESOLVE_WATCH_INTERVAL: '0', ...more });
 }
 
 export async function workspacesFor(t, env) {
@@ -50,4 +55,34 @@ export async function workspacesFor(t, env) {
     get: (url) => ok('GET', url),
     put: (id, definition) => ok('PUT', `/v1/workspaces/${id}`, definition),
   };
+}
+
+/** What has been posted to the webhook hosts, which answer with the status that `reply` gives. */
+export function receiverOn(registry, reply = (_post): number | Promise<number> => 200, replyHeaders = {}) {
+  const posts = [];
+  registry.faults.intercept = async ({ host, path, headers, body }) => {
+    if (!host.startsWith('hooks.')) return undefined;
+    const post = { path, headers, text: body.toString(), body: JSON.parse(body), at: Date.now() };
+    posts.push(post);
+    return { status: await reply(post), headers: replyHeaders, body: `no such hook: ${path}` };
+  };
+  return posts;
+}
+
+/** Waits until `probe` gives something, and returns that. */
+export async function until(probe) {
+  for (const deadline = Date.now() + 60_000; Date.now() < deadline; await sleep(25)) {
+    const value = await probe();
+    if (value) return value;
+  }
+  throw new Error(`never came true: ${probe}`);
+}
+
+/** A watch with a cache and connections of its own, as on another replica. Every call of `pass` is a new round. */
+export async function watchFor(t, env, options = {}) {
+  const { store, crawler, close } = await openLive(env, { allowedHosts: env.TFRESOLVE_ALLOWED_HOSTS.split(',') });
+  t.teardown(close);
+  const log = pino({ level: 'silent' });
+  const watch = new Watch({ store, sources: crawler, log, intervalMs: 1, timeLimitMs: 60_000, ...options });
+  return { store, watch, pass: () => sleep(2).then(() => watch.pass()) };
 }

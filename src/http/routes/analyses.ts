@@ -23,7 +23,7 @@ const CompatibilityQuery = Type.Object({
   refresh: Type.Optional(Type.Enum(['true', 'false'])),
 });
 
-export const analysisRoutes: Routes = async (app, { services: { engine, expand } }) => {
+export const analysisRoutes: Routes = async (app, { services: { engine, expand, workspaces } }) => {
   app.post(
     '/v1/resolve',
     {
@@ -34,7 +34,11 @@ export const analysisRoutes: Routes = async (app, { services: { engine, expand }
         response: responses(Resolution),
       },
     },
-    async ({ body }) => engine.resolve(await expand(body)),
+    async ({ body }) => {
+      const resolution = await engine.resolve(await expand(body));
+      await workspaces.noteResolution(body, resolution);
+      return resolution;
+    },
   );
   app.post(
     '/v1/explain',

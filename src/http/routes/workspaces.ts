@@ -1,4 +1,6 @@
-import Type from 'typebox';
+import Type, { type TProperties } from 'typebox';
+import { Difference, History } from '../../contract/history.ts';
+import { WatchState } from '../../contract/watch.ts';
 import { Workspace, WorkspaceDefinition, WorkspaceId, WorkspaceList } from '../../contract/workspace.ts';
 import { type Routes, responses } from '../api.ts';
 
@@ -7,6 +9,8 @@ const Limit = Type.Optional(
   Type.String({ pattern: '^([1-9]\\d{0,2}|1000)$', description: 'Items on a page, up to 1000. The default is 100' }),
 );
 
+const entryNumber = (description: string) => Type.Optional(Type.String({ pattern: '^\\d{1,9}$', description }));
+const closed = <Fields extends TProperties>(fields: Fields) => Type.Object(fields, { additionalProperties: false });
 const numberIn = (text: string | undefined) => (text === undefined ? undefined : Number(text));
 
 export const workspaceRoutes: Routes = async (app, { services: { workspaces } }) => {
@@ -16,7 +20,7 @@ export const workspaceRoutes: Routes = async (app, { services: { workspaces } })
       schema: {
         operationId: 'listWorkspaces',
         summary: 'One page of the saved workspaces',
-        querystring: Type.Object({ after: Type.Optional(WorkspaceId), limit: Limit }, { additionalProperties: false }),
+        querystring: closed({ after: Type.Optional(WorkspaceId), limit: Limit }),
         response: responses(WorkspaceList),
       },
     },
@@ -61,5 +65,47 @@ export const workspaceRoutes: Routes = async (app, { services: { workspaces } })
       await workspaces.delete(params.id);
       return reply.code(204).send(null);
     },
+  );
+  app.get(
+    '/v1/workspaces/:id/history',
+    {
+      schema: {
+        operationId: 'workspaceHistory',
+        summary: 'One page of the versions that a workspace has resolved to',
+        params: WorkspaceParams,
+        querystring: closed({ before: entryNumber('Only entries below this number'), limit: Limit }),
+        response: responses(History),
+      },
+    },
+    ({ params, query }) =>
+      workspaces.history(params.id, { before: numberIn(query.before), limit: numberIn(query.limit) }),
+  );
+  app.get(
+    '/v1/workspaces/:id/history/diff',
+    {
+      schema: {
+        operationId: 'workspaceDifference',
+        summary: "The difference between two entries of a workspace's history",
+        params: WorkspaceParams,
+        querystring: closed({
+          from: entryNumber('The default is the entry before "to". 0 stands for no versions at all'),
+          to: entryNumber('The default is the newest entry'),
+        }),
+        response: responses(Difference),
+      },
+    },
+    ({ params, query }) => workspaces.difference(params.id, { from: numberIn(query.from), to: numberIn(query.to) }),
+  );
+  app.get(
+    '/v1/workspaces/:id/watch',
+    {
+      schema: {
+        operationId: 'workspaceWatch',
+        summary: 'What the last check of a workspace found, and the notifications not yet delivered',
+        params: WorkspaceParams,
+        response: responses(WatchState),
+      },
+    },
+    ({ params }) => workspaces.watchState(params.id),
   );
 };

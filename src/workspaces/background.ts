@@ -1,0 +1,34 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+const TICK_MS = 500;
+const TICK_AFTER_FAULT_MS = 5000;
+
+/** Runs `tick` again and again until `signal` aborts. A fault, such as a database that is restarting, does not end it. */
+export async function repeat(
+  signal: AbortSignal,
+  tick: () => Promise<void>,
+  onFault: (error: unknown) => void,
+): Promise<void> {
+  while (!signal.aborted) {
+    let wait = TICK_MS;
+    try {
+      await tick();
+    } catch (error) {
+      onFault(error);
+      wait = TICK_AFTER_FAULT_MS;
+    }
+    await sleep(wait, undefined, { signal, ref: false }).catch(() => {});
+  }
+}
+
+/** Gives nothing as soon as `signal` aborts. The work itself ends when the crawler is closed. */
+export function unlessAborted<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T | undefined> {
+  return new Promise((resolve, reject) => {
+    const abandon = () => resolve(undefined);
+    if (signal.aborted) return abandon();
+    signal.addEventListener('abort', abandon);
+    work()
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', abandon));
+  });
+}

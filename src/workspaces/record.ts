@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { Plan } from '../contract/plan.ts';
+import type { Notification, Standing, WatchState } from '../contract/watch.ts';
+import type { SavedSettings } from '../contract/workspace.ts';
+import { planVerdict } from '../render/wording.ts';
+import { enqueue, listDeliveries } from '../store/outbox-table.ts';
+import type { WatchRow } from '../store/schema.ts';
+import { readWatch, writeWatch } from '../store/watch-table.ts';
+import type { Tables } from '../store/workspace-table.ts';
+import { recordVersions, type Sighting } from './history.ts';
+import type { SavedWorkspace } from './saved.ts';
+
+/** The answer to another question is no news, so a standing is kept with the one that it answers. */
+interface KeptStanding extends Standing {
+  readonly question: Pick<SavedSettings, 'tool' | 'targets'>;
+}
+
+/**
+ * Writes a check's findings: the history entry, the standing, and the notification of its change. The caller holds the
+ * workspace's lock in a transaction, so of all who see one change, one tells of it, and a crash writes all or nothing.
+ */
+export async function recordCheck(tables: Tables, workspace: SavedWorkspace, sighting: Sighting): Promise<void> {
+  const { id, request, webhook } = workspace;
+  const { plan, problem, asOf } = sighting;
+  const watch = await readWatch(tables, id);
+  if (watch && watch.checked_at > asOf) return;
+  await recordVersions(tables, id, sighting);
+
+  const now = Date.now();
+  const question = { tool: request.tool ?? 'terraform', targets: request.targets ?? {} };
+  const kept = standingIn(watch);
+  const previous = isDeepStrictEqual(kept?.question, question) ? kept : undefined;
+  const current = plan ? { question, status: plan.status, bestReachable: knownReach(plan, previous) } : previous;
+  await writeWatch(tables, {
+    workspace_id: id,
+    claimed_at: now,
+    checked_at: now,
+    standing: current ? JSON.stringify(current) : null,
+    problem: problem ? JSON.stringify(problem) : null,
+  });
+  if (!webhook || !plan || !previous || !isNews(previous, plan)) return;
+  const notification = describeChange(id, previous, plan, now);
+  await enqueue(tables, {
+    id: notification.id,
+    workspace_id: id,
+    created_at: now,
+    event: JSON.stringify(notification),
+  });
+}
+
+export async function watchState(tables: Tables, id: string): Promise<WatchState> {
+  const [watch, deliveries] = await Promise.all([readWatch(tables, id), listDeliveries(tables, id)]);
+  const standing = standingIn(watch);
+  return {
+    status: standing?.status ?? null,
+    bestReachable: standing?.bestReachable ?? {},
+    checkedAt: watch ? new Date(watch.checked_at).toISOString() : null,
+    problem: JSON.parse(watch?.problem ?? 'null'),
+    undelivered: deliveries.map(({ id, attempts, problem, due_at }) => ({
+      id,
+      failedAttempts: attempts,
+      problem,
+      nextAttemptAt: new Date(due_at).toISOString(),
+    })),
+  };
+}
+
+function standingIn(watch: WatchRow | undefined): KeptStanding | undefined {
+  return watch?.standing ? JSON.parse(watch.standing) : undefined;
+}
+
+/** A plan also says null for a reach that it could not tell, so null neither replaces a version nor differs from one. */
+function knownReach({ bestReachable }: Plan, previous: Standing | undefined): Standing['bestReachable'] {
+  return Object.fromEntries(
+    Object.entries(bestReachable).map(([address, version]) => [
+      address,
+      version ?? previous?.bestReachable[address] ?? null,
+    ]),
+  );
+}
+
+function isNews(previous: Standing, { status, bestReachable }: Plan): boolean {
+  const hasMoved = ([address, version]: [string, string | null]) => {
+    const before = previous.bestReachable[address];
+    return version && before && version !== before;
+  };
+  return status !== previous.status || Object.entries(bestReachable).some(hasMoved);
+}
+
+function standingOf({ status, bestReachable }: Standing): Standing {
+  return { status, bestReachable };
+}
+
+function describeChange(workspace: string, previous: Standing, plan: Plan, now: number): Notification {
+  return {
+    id: randomUUID(),
+    event: 'plan.changed',
+    occurredAt: new Date(now).toISOString(),
+    workspace,
+    summary: planVerdict(plan).sentence,
+    targets: plan.targets,
+    ...standingOf(plan),
+    previous: standingOf(previous),
+    changes: plan.changes.map(({ kind, module, source, from, to }) => ({ kind, module, source, from, to })),
+    blockedBy: plan.blockedBy.map(({ root, module, source, version, message }) => ({
+      root,
+      module,
+      source,
+      version,
+      message,
+    })),
+  };
+}
