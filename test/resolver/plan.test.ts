@@ -1,6 +1,13 @@
 import t from 'tap';
+import { filesInMemory } from '../../src/resolver/files.ts';
+import { scenarioFor } from '../../src/resolver/plan/plan.ts';
+import { Planner } from '../../src/resolver/plan/planner.ts';
+import { parseTarget } from '../../src/resolver/plan/targets.ts';
+import { Graph } from '../../src/resolver/tree/graph.ts';
+import { Root } from '../../src/resolver/tree/root.ts';
+import { World } from '../../src/resolver/world.ts';
 import { call, release, requires } from '../support/hcl.ts';
-import { codes, GOOGLE_ADDRESS, memoryEngine, moves, PROVIDERS, selected } from '../support/memory.ts';
+import { codes, GOOGLE_ADDRESS, memoryCatalog, memoryEngine, moves, PROVIDERS, selected } from '../support/memory.ts';
 
 const needing = (providers, tool?) => ({ 'main.tf': requires(providers, tool) });
 const modules = {
@@ -231,4 +238,20 @@ t.test('each blocker of "why" has its own fix, or none', async (t) => {
     ],
   );
   t.equal(reply.bestReachable, '6.50.0');
+});
+
+t.test('a release that another search reads meanwhile is judged by its source, not by hope', async (t) => {
+  const pace = { pause: () => undefined, startSearch: () => () => false };
+  const world = new World(memoryCatalog({ modules, providers: PROVIDERS }).catalog, { name: 'terraform' }, pace);
+  const graph = new Graph(world, filesInMemory({ 'main.tf': call('b', 'acme/bucket/google', '1.0.0') }));
+  const root = await Root.load(graph, '.');
+  const planner = new Planner(graph, [root]);
+  const [choice] = planner.choices;
+  const [candidate] = (await choice.menu()).candidates;
+  pace.pause = () => {
+    pace.pause = () => undefined;
+    return candidate.read();
+  };
+  const scenario = scenarioFor(graph, [root], new Map([[GOOGLE_ADDRESS, parseTarget('7')]]));
+  t.equal(await planner.solve(scenario, [[{ choice, candidate, cost: () => 0n }]]), undefined);
 });

@@ -18,6 +18,8 @@ export interface Offer {
 export interface Encoded extends Option {
   /** Absent for a root's own files, which are a variable with one option. */
   readonly offer?: Offer | undefined;
+  /** Whether the masks are only a hope. Another search may read the release meanwhile, which does not change that. */
+  readonly isUnread: boolean;
 }
 
 const TOOL = 'the tool';
@@ -49,7 +51,7 @@ export async function encode(scenario: Scenario, offers: readonly (readonly Offe
   function draft(offer: Offer | undefined, demands: readonly (readonly [Root, Demands])[]) {
     const sets = new Map<Dimension, VersionSet[]>();
     for (const [root, each] of demands) place(root, each, sets);
-    return { offer, sets };
+    return { offer, sets, isUnread: offer?.candidate.isRead === false };
   }
 
   const drafts = (scenario.ignoresOwn ? [] : roots).map((root) => [
@@ -70,13 +72,13 @@ export async function encode(scenario: Scenario, offers: readonly (readonly Offe
 
   return drafts.map((options) =>
     options
-      .map(({ offer, sets }) => {
+      .map(({ offer, sets, isUnread }) => {
         const masks: [number, bigint][] = [];
         for (const [{ index }, each] of sets) {
           const axis = axes[index];
           if (axis) masks.push([index, each.reduce((mask, set) => mask & axis.mask(set), -1n)]);
         }
-        return { offer, cost: offer?.cost() ?? 0n, masks };
+        return { offer, isUnread, cost: offer?.cost() ?? 0n, masks };
       })
       .filter(({ masks }) => masks.every(([, mask]) => mask !== 0n)),
   );

@@ -5,7 +5,7 @@ import type { Graph } from '../tree/graph.ts';
 import { type Root, troublesFrom } from '../tree/root.ts';
 import type { Candidate } from './candidate.ts';
 import { type Choice, choicesOf } from './choice.ts';
-import { encode, type Offer } from './encode.ts';
+import { type Encoded, encode, type Offer } from './encode.ts';
 import type { Scenario } from './scenario.ts';
 import { search } from './search.ts';
 
@@ -54,10 +54,7 @@ export class Planner {
     const variables = await encode(scenario, offers);
     const { solution, isExact } = await search(variables, this.graph.world.pace);
     if (!solution) return undefined;
-    const picks = new Map(
-      solution.picks.flatMap(({ offer }) => (offer ? [[offer.choice, offer.candidate] as const] : [])),
-    );
-    const unread = new Map([...picks].filter(([, candidate]) => !candidate.isRead));
+    const [picks, unread] = [picksOf(solution.picks), picksOf(solution.picks.filter(({ isUnread }) => isUnread))];
     if (unread.size === 0) return { picks, isExact, gaps: await this.#gapsIn(picks, scenario) };
 
     // A call's first guess is usually right. After that, one fetch of all that is left beats many in turn.
@@ -94,6 +91,10 @@ export class Planner {
     }
     return gaps;
   }
+}
+
+function picksOf(options: readonly Encoded[]): Map<Choice, Candidate> {
+  return new Map(options.flatMap(({ offer }) => (offer ? [[offer.choice, offer.candidate] as const] : [])));
 }
 
 /** The releases that the scenario lets a call take, the one in use first. */
