@@ -3,6 +3,7 @@ import { useAccessControl } from './access.ts';
 import type { Routes, Services } from './api.ts';
 import { Drain } from './drain.ts';
 import { useJsonBodies } from './json-body.ts';
+import { queueLargeRequests } from './large-requests.ts';
 import { useOpenApi } from './openapi.ts';
 import { sendBadUrl, useProblems } from './problems.ts';
 import { REQUEST_ID_HEADER, RequestLog, requestId } from './request-log.ts';
@@ -51,6 +52,7 @@ export function createApp(log: FastifyBaseLogger, { trustedProxies }: ServiceSet
   app.decorate('drain', new Drain(app));
   useProblems(app);
   useJsonBodies(app);
+  queueLargeRequests(app);
   return app;
 }
 

@@ -5,8 +5,8 @@ import { formatVersion, type Version } from '../versions/version.ts';
 import { ANY, contains, exactly, formatSet, newestIn, tolerates } from '../versions/version-set.ts';
 import { providerArgument, versionArgument } from './arguments.ts';
 import { diagnose, wouldInitFail } from './diagnose.ts';
-import { pastLimit, Refusal } from './errors.ts';
-import { LIMITS } from './limits.ts';
+import { Refusal } from './errors.ts';
+import { ListSize } from './limits.ts';
 import { versionText } from './resolve.ts';
 import { describeBlocker } from './tree/instances.ts';
 import type { Root } from './tree/root.ts';
@@ -51,16 +51,12 @@ export async function explain(root: Root, options: ExplainOptions): Promise<Expl
 function blockersOf(root: Root, provider: string | undefined, version: Version | undefined): Blocker[] {
   if (!provider || !version) return [];
   const blockers: Blocker[] = [];
-  let links = 0;
+  const size = new ListSize(`the blockers of ${formatVersion(version)} with their chains`);
   for (const need of root.needs(provider)) {
     const { constraint } = need.requirement;
     if (!constraint || tolerates(constraint.set, version)) continue;
     const blocker = describeBlocker(need, constraint);
-    links += blocker.chain.length;
-    if (links > LIMITS.replyItems)
-      throw pastLimit(
-        `The blockers of ${formatVersion(version)} have more than ${LIMITS.replyItems} calls in their chains, which is the limit.`,
-      );
+    for (const { key, source, file } of blocker.chain) size.add(key.length + source.length + file.length);
     blockers.push(blocker);
   }
   return blockers;

@@ -62,6 +62,11 @@ export function filesInMemory(texts: Readonly<Record<string, string>>): Files {
   const listingOf = (directory: string) => {
     let listing = listings.get(directory);
     if (!listing) {
+      if (listings.size > LIMITS.directories)
+        throw new Refusal(
+          'too-large',
+          `The input has more than ${LIMITS.directories} directories, which is the limit.`,
+        );
       listing = { files: [], directories: [] };
       listings.set(directory, listing);
       listingOf(posix.dirname(directory)).directories.push(posix.basename(directory));

@@ -1,3 +1,5 @@
+import { pastLimit } from './errors.ts';
+
 /** Bounds on one analysis, far above real use. docs/configuration.md lists them. */
 export const LIMITS = {
   /** Files in one input. */
@@ -6,13 +8,32 @@ export const LIMITS = {
   modules: 50_000,
   /** Calls within calls. */
   depth: 200,
-  /** Distinct directories read, the candidate releases of a plan included. */
+  /** Directories in one input, and distinct ones read, the candidate releases of a plan included. */
   directories: 200_000,
-  /** Requirements, or links of blockers' chains, in one reply. */
-  replyItems: 500_000,
-  /** Declarations in the user's own files. */
+  /** Distinct providers. Each is a request to a registry. */
+  providers: 1000,
+  /** One list in a reply: modules, requirements, or blockers with their chains. */
+  listMegabytes: 32,
+  /** Declarations, and the parts of their values, in the user's own files. */
   facts: 500_000,
 } as const;
+
+/** What the field names and short values of an item take in JSON. */
+const ITEM_BYTES = 64;
+
+/** Adds up a list before it is written out. A tree repeats its texts, so a small input can ask for gigabytes. */
+export class ListSize {
+  #bytes = 0;
+
+  constructor(private readonly subject: string) {}
+
+  /** Counts one item, with `textLength` characters of text. @throws {Refusal} */
+  add(textLength: number): void {
+    this.#bytes += ITEM_BYTES + textLength;
+    if (this.#bytes > LIMITS.listMegabytes * 2 ** 20)
+      throw pastLimit(`Listing ${this.subject} would take more than ${LIMITS.listMegabytes} MB, which is the limit.`);
+  }
+}
 
 /** How a pure analysis shares a thread and keeps to a deadline, without a clock of its own. */
 export interface Pace {

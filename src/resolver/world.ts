@@ -3,7 +3,8 @@ import { type Rules, rulesOf, type Tool } from '../config/tool.ts';
 import type { Diagnostic } from '../contract/common.ts';
 import { compareVersions, parseVersion, type Version, withoutBuild } from '../versions/version.ts';
 import type { Catalog, Lookup, ModuleRelease, ProviderListing } from './catalog.ts';
-import type { Pace } from './limits.ts';
+import { pastLimit } from './errors.ts';
+import { LIMITS, type Pace } from './limits.ts';
 import { SealedTrees } from './tree/sealed-trees.ts';
 
 export interface Release extends ModuleRelease {
@@ -69,6 +70,8 @@ export class World {
   }
 
   provider(address: string): Promise<Lookup<PublishedProvider>> {
+    if (this.#providers.size >= LIMITS.providers && !this.#providers.has(address))
+      throw pastLimit(`The analysis reaches more than ${LIMITS.providers} providers, which is the limit.`);
     const provider =
       this.#providers.get(address) ??
       this.catalog.providerVersions(address).then((found) => sortVersions(this.noteAge(address, found)));

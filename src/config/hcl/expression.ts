@@ -109,6 +109,7 @@ export class ExpressionParser implements Embedded {
     const attributes: string[] = [];
     let value = base;
     for (;;) {
+      scanner.countTerm();
       this.end = scanner.offset;
       scanner.skipSpace(acrossLines);
       let step: string | undefined;

@@ -10,6 +10,7 @@ import {
   HclError,
   MAX_ITEMS,
   MAX_NESTING,
+  MAX_TERMS,
   OPAQUE,
 } from './syntax.ts';
 import { TemplateReader } from './template.ts';
@@ -38,8 +39,11 @@ export function parseHclJson(text: string, schema: BlockSchema): Document {
   return { ...reader.body(root, schema), outputReads: reader.outputReads };
 }
 
-/** The tree parser recurses, and keeps a node for every value. */
+/** The tree parser recurses, and keeps a node for every value, and a piece of string for every escape. */
 function checkLimits(json: string): void {
+  for (let escapes = 1, at = json.indexOf('\\'); at >= 0; escapes++, at = json.indexOf('\\', at + 2)) {
+    if (escapes > MAX_TERMS) throw new HclError(`more than ${MAX_TERMS} terms in one file, which is the limit`, at);
+  }
   const scanner = createScanner(json, true);
   let depth = 0;
   for (let tokens = 0; scanner.getPosition() < json.length; tokens++) {
@@ -78,6 +82,7 @@ function propertiesOf(node: Node): Property[] {
 
 class JsonReader {
   readonly outputReads: Document['outputReads'] = [];
+  readonly #counts = { items: 0, terms: 0 };
 
   body(node: Node, schema: BlockSchema = {}): Body {
     const properties = propertiesOf(node).filter(({ name }) => name !== '//');
@@ -122,15 +127,17 @@ class JsonReader {
 
   /** Terraform parses a string as a template only where it evaluates one, so a fault here is not the file's. */
   #template(node: Node): Expression {
-    const scanner = new Scanner(node.value);
+    const scanner = new Scanner(node.value, this.#counts);
     const parser = new ExpressionParser(scanner);
     try {
       const template = new TemplateReader(scanner, parser).bare();
       for (const read of parser.outputReads) this.outputReads.push({ ...read, start: node.offset });
       return template;
     } catch (error) {
-      if (error instanceof HclError) return OPAQUE;
-      throw error;
+      if (!(error instanceof HclError)) throw error;
+      if (this.#counts.items > MAX_ITEMS || this.#counts.terms > MAX_TERMS)
+        throw new HclError(error.message, node.offset);
+      return OPAQUE;
     }
   }
 }

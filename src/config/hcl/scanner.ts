@@ -1,4 +1,4 @@
-import { HclError, MAX_ITEMS, MAX_NESTING } from './syntax.ts';
+import { HclError, MAX_ITEMS, MAX_NESTING, MAX_TERMS } from './syntax.ts';
 
 const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
 const ASCII_IDENTIFIER = /[A-Za-z_][\w-]*/y;
@@ -8,9 +8,12 @@ const LINE_COMMENT = /[^\n]*/y;
 export class Scanner {
   offset: number;
   #depth = 0;
-  #items = 0;
 
-  constructor(readonly text: string) {
+  /** The scanners of one JSON file's strings share their `counts`. */
+  constructor(
+    readonly text: string,
+    private readonly counts = { items: 0, terms: 0 },
+  ) {
     this.offset = text.startsWith('\uFEFF') ? 1 : 0;
   }
 
@@ -94,7 +97,11 @@ export class Scanner {
     this.#depth--;
   }
 
+  countTerm(): void {
+    if (++this.counts.terms > MAX_TERMS) this.fail(`more than ${MAX_TERMS} terms in one file, which is the limit`);
+  }
+
   countItem(): void {
-    if (++this.#items > MAX_ITEMS) this.fail(`more than ${MAX_ITEMS} items in one file, which is the limit`);
+    if (++this.counts.items > MAX_ITEMS) this.fail(`more than ${MAX_ITEMS} items in one file, which is the limit`);
   }
 }

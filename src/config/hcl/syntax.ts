@@ -48,3 +48,5 @@ export class HclError extends Error {
 export const MAX_NESTING = 256;
 /** Blocks, arguments and object items in one file. */
 export const MAX_ITEMS = 500_000;
+/** Operands, steps of references and pieces of strings in one file. Other requests wait while a file is parsed. */
+export const MAX_TERMS = 2_000_000;

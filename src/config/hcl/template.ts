@@ -19,7 +19,8 @@ export interface Embedded {
 export class TemplateReader {
   readonly #parts: Expression[] = [];
   readonly #openDirectives: string[] = [];
-  #text = '';
+  /** Joined at the end: a string built piece by piece keeps every piece in memory. */
+  #text: string[] = [];
   #isOpaque = false;
 
   constructor(
@@ -32,7 +33,7 @@ export class TemplateReader {
     const start = scanner.offset++;
     while (!scanner.take('"')) {
       if (scanner.next === '' || scanner.next === '\n') scanner.fail('this string is not closed on its line', start);
-      if (scanner.take('\\')) this.#text += this.#escape();
+      if (scanner.take('\\')) this.#text.push(this.#escape());
       else this.#piece(QUOTED_TEXT);
     }
     return this.#finish();
@@ -64,17 +65,19 @@ export class TemplateReader {
 
   #piece(plainText: RegExp): void {
     const { scanner } = this;
+    scanner.countTerm();
     const plain = scanner.match(plainText);
-    if (plain !== undefined) this.#text += plain;
-    else if (scanner.take('$${')) this.#text += '${';
-    else if (scanner.take('%%{')) this.#text += '%{';
+    if (plain !== undefined) this.#text.push(plain);
+    else if (scanner.take('$${')) this.#text.push('${');
+    else if (scanner.take('%%{')) this.#text.push('%{');
     else if (scanner.take('${')) this.#sequence(() => this.#interpolation());
     else if (scanner.take('%{')) this.#sequence(() => this.#directive());
-    else this.#text += scanner.text.charAt(scanner.offset++);
+    else this.#text.push(scanner.text.charAt(scanner.offset++));
   }
 
   #escape(): string {
     const { scanner } = this;
+    scanner.countTerm();
     const unicode = scanner.match(UNICODE_ESCAPE);
     if (unicode) return String.fromCodePoint(Number.parseInt(unicode.slice(1), 16));
     const escaped = ESCAPES[scanner.next] ?? scanner.fail(`"\\${scanner.next}" is not an escape sequence`);
@@ -114,15 +117,15 @@ export class TemplateReader {
   }
 
   #flushText(): void {
-    if (this.#text !== '') this.#parts.push({ kind: 'literal', value: this.#text });
-    this.#text = '';
+    if (this.#text.length > 0) this.#parts.push({ kind: 'literal', value: this.#text.join('') });
+    this.#text = [];
   }
 
   #finish(): Expression {
     const unclosed = this.#openDirectives.at(-1);
     if (unclosed) this.scanner.fail(`this template has no "end${unclosed}"`);
     if (this.#isOpaque) return OPAQUE;
-    if (this.#parts.length === 0) return { kind: 'literal', value: this.#text };
+    if (this.#parts.length === 0) return { kind: 'literal', value: this.#text.join('') };
     this.#flushText();
     return this.#parts.some((part) => part.kind === 'opaque') ? OPAQUE : { kind: 'template', parts: this.#parts };
   }

@@ -14,6 +14,20 @@ import { OwnModules } from './own-modules.ts';
 import { readCall } from './read-call.ts';
 import { Summaries, tooDeep } from './summary.ts';
 
+/** One pass down a tree. */
+class Walk {
+  readonly seen = new Set<ModuleNode>();
+  #calls = 0;
+
+  /** Stops a tree that is too large while that is still cheap. */
+  enter(node: ModuleNode): void {
+    this.seen.add(node);
+    this.#calls += node.module.calls.length;
+    if (this.#calls > LIMITS.modules)
+      throw pastLimit(`The tree has more than ${LIMITS.modules} modules, which is the limit.`);
+  }
+}
+
 /** Loads trees, all siblings at once. One graph serves every root and candidate of an analysis. */
 export class Graph {
   readonly summaries: Summaries;
@@ -54,7 +68,7 @@ export class Graph {
     if (!facts || Object.keys(facts).length === 0) return undefined;
     const { module, inputs } = this.ownModules.asRoot(this.files, directory, compileModule(facts, this.world.rules));
     const root = this.#createNode(undefined, directory, module, inputs);
-    await this.#load(root, new Set(), 0);
+    await this.#load(root, new Walk(), 0);
     this.summaries.ofNode(root);
     return root;
   }
@@ -83,15 +97,15 @@ export class Graph {
       edge.target = undefined;
       edge.trouble = notFound(edge, 'this release has no module there');
     }
-    if (edge.target && isPending(edge.target)) await this.#load(edge.target, new Set(), 1);
+    if (edge.target && isPending(edge.target)) await this.#load(edge.target, new Walk(), 1);
     this.summaries.ofEdge(edge);
     return edge;
   }
 
   /** Waits for calls, never for whole subtrees of others, so that a cycle cannot make it wait for itself. */
-  async #load(node: ModuleNode, seen: Set<ModuleNode>, depth: number): Promise<void> {
+  async #load(node: ModuleNode, walk: Walk, depth: number): Promise<void> {
     if (depth > LIMITS.depth) throw tooDeep();
-    seen.add(node);
+    walk.enter(node);
     const { tool } = this.world;
     const edges =
       this.#edges.get(node) ??
@@ -100,8 +114,8 @@ export class Graph {
     node.edges = await Promise.all(
       edges.map(async (pending) => {
         const edge = await pending;
-        if (edge.target && isPending(edge.target) && !seen.has(edge.target))
-          await this.#load(edge.target, seen, depth + 1);
+        if (edge.target && isPending(edge.target) && !walk.seen.has(edge.target))
+          await this.#load(edge.target, walk, depth + 1);
         return edge;
       }),
     );

@@ -4,6 +4,7 @@ import type { Blocker, ModuleCall, Requirement } from '../../contract/common.ts'
 import type { Constraint } from '../../versions/constraint.ts';
 import { formatSet } from '../../versions/version-set.ts';
 import { fileUrl } from '../code-host.ts';
+import { ListSize } from '../limits.ts';
 import { type Edge, type ModuleNode, versionOf } from './node.ts';
 import { listedConstraints } from './summary.ts';
 
@@ -27,9 +28,12 @@ export function childOf(parent: Instance, caller: ModuleNode, edge: Edge): Insta
 export function instancesFrom(start: Instance, { eachNodeOnce = false } = {}): Instance[] {
   const instances: Instance[] = [];
   const seen = new Set<ModuleNode>();
+  const size = new ListSize("the tree's modules");
   const visit = (instance: Instance): void => {
-    const { node } = instance;
+    const { key, node, via } = instance;
     if (node && eachNodeOnce && seen.size === seen.add(node).size) return;
+    if (via)
+      size.add(key.length + via.edge.sourceText.length + via.caller.directory.length + via.edge.call.file.length);
     instances.push(instance);
     if (node) for (const edge of node.edges) visit(childOf(instance, node, edge));
   };

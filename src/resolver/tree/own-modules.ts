@@ -1,5 +1,6 @@
 import { compileModule } from '../../config/compile-module.ts';
 import { Constants, type Inputs, NO_INPUTS } from '../../config/constants.ts';
+import { countFacts } from '../../config/count-facts.ts';
 import type { DirectoryFacts, FileFacts } from '../../config/facts.ts';
 import { readFileFacts, readTestFacts, readVariableValues } from '../../config/file-facts.ts';
 import { isModuleFile, isTestFile, isVariablesFile, visibleTo } from '../../config/file-names.ts';
@@ -51,10 +52,9 @@ export class OwnModules {
   }
 
   #count(facts: FileFacts): FileFacts {
-    for (const list of Object.values(facts)) this.#facts += list.length;
-    for (const call of facts.calls ?? []) this.#facts += call.arguments.length;
+    this.#facts += countFacts(facts);
     if (this.#facts > LIMITS.facts)
-      throw pastLimit(`The files hold more than ${LIMITS.facts} declarations, which is the limit.`);
+      throw pastLimit(`The files hold more than ${LIMITS.facts} declarations and values, which is the limit.`);
     return facts;
   }
 

@@ -8,7 +8,7 @@ import { ANY, newestIn } from '../../versions/version-set.ts';
 import type { Lookup } from '../catalog.ts';
 import { invalidConfiguration, pastLimit } from '../errors.ts';
 import { gapAt, pathIn } from '../files.ts';
-import { LIMITS } from '../limits.ts';
+import { LIMITS, ListSize } from '../limits.ts';
 import type { PublishedProvider } from '../world.ts';
 import type { Graph } from './graph.ts';
 import { type Instance, instancesFrom, type Need, needsOf } from './instances.ts';
@@ -99,11 +99,11 @@ export class Root {
 
   #collectNeeds(): Map<string, Need[]> {
     const byProvider = new Map([...this.published.keys()].map((address) => [address, [] as Need[]]));
-    let count = 0;
+    const size = new ListSize("the tree's requirements");
     for (const instance of this.instances) {
       for (const need of needsOf(instance, this.graph.world.tool.name)) {
-        if (++count > LIMITS.replyItems)
-          throw pastLimit(`The tree has more than ${LIMITS.replyItems} requirements, which is the limit.`);
+        const { constraint, file } = need.requirement;
+        size.add(instance.key.length + (constraint?.text.length ?? 0) + need.node.directory.length + file.length);
         byProvider.get(need.requirement.provider)?.push(need);
       }
     }

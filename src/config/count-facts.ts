@@ -1,0 +1,29 @@
+import type { FileFacts } from './facts.ts';
+import type { Expression } from './hcl/syntax.ts';
+
+/** How many things a file's facts keep in memory: its declarations, and the parts within their values. */
+export function countFacts(facts: FileFacts): number {
+  const { calls = [], locals = [], variables = [], requiredProviders = [] } = facts;
+  return (
+    sum(Object.values(facts), (list) => list.length) +
+    sum(requiredProviders, ({ entries }) => entries.length) +
+    sum(locals, ({ value }) => countParts(value)) +
+    sum(variables, (variable) => countParts(variable.default)) +
+    sum(calls, (call) => sum([call.source, call.version, ...call.arguments], countItem))
+  );
+}
+
+function countItem(item: { value: Expression } | undefined): number {
+  return item ? 1 + countParts(item.value) : 0;
+}
+
+function countParts(expression: Expression | undefined): number {
+  if (expression?.kind === 'object') return sum(expression.items, countItem);
+  if (expression?.kind === 'template') return expression.parts.length + sum(expression.parts, countParts);
+  // The two steps of `var.name` make one value.
+  return expression?.kind === 'reference' ? Math.max(0, expression.path.length - 2) : 0;
+}
+
+function sum<T>(items: readonly T[], count: (item: T) => number): number {
+  return items.reduce((total, item) => total + count(item), 0);
+}
