@@ -10,6 +10,8 @@ conda_tool terraform-1.15 terraform=1.15
 conda_tool opentofu opentofu
 conda_tool jq jq
 conda_tool postgresql postgresql
+conda_tool docker-compose docker-compose
+conda_tool nodejs nodejs=24 # as in the Dockerfile
 conda_tool node-24 nodejs=24
 
 # Renovate needs a newer Node than the project does.
@@ -22,5 +24,7 @@ export TERRAFORM_1_15=$tools/terraform-1.15/bin/terraform
 export JQ=$tools/jq/bin/jq
 export TOFU=$tools/opentofu/bin/tofu
 export POSTGRES_PREFIX=$tools/postgresql
+export DOCKER_COMPOSE=$tools/docker-compose/bin/docker-compose
+export IMAGE_NODE=$tools/nodejs/bin/node
 export NODE_24=$tools/node-24/bin/node
 export RENOVATE=$renovate/node_modules/renovate
