@@ -1,6 +1,7 @@
 // Bundles the command. Loading a few large files starts several times faster than loading hundreds of small ones.
 import { chmod, readFile, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
+import { buildAssets } from './build-assets.mjs';
 
 /** Libraries on the path of every CLI run. The others stay in node_modules and load when first needed. */
 const BUNDLED = ['commander', 'diff', 'jsonc-parser', 'kysely', 'lru-cache', 'semver', 'undici'];
@@ -23,4 +24,5 @@ await build({
   },
   logLevel: 'warning',
 });
+await buildAssets('dist/assets');
 await chmod('dist/tfresolve.js', 0o755);

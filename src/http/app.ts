@@ -10,6 +10,8 @@ import { REQUEST_ID_HEADER, RequestLog, requestId } from './request-log.ts';
 import { analysisRoutes } from './routes/analyses.ts';
 import { fleetRoutes } from './routes/fleet.ts';
 import { operationRoutes } from './routes/operations.ts';
+import { pageRoutes } from './routes/page.ts';
+import { pageReportRoutes } from './routes/page-report.ts';
 import { renovateRoutes } from './routes/renovate.ts';
 import { workspaceRoutes } from './routes/workspaces.ts';
 import type { ServiceSettings } from './settings.ts';
@@ -23,6 +25,8 @@ const ROUTES: readonly Routes[] = [
   fleetRoutes,
   renovateRoutes,
   slackRoutes,
+  pageRoutes,
+  pageReportRoutes,
 ];
 
 const BODY_LIMIT = 32 * 2 ** 20;

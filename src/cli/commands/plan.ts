@@ -8,6 +8,7 @@ import { GENERATED_CODE } from '../../resolver/estate/generated.ts';
 import { namesFiles } from '../../resolver/plan/keep.ts';
 import type { Planned } from '../../resolver/plan/plan.ts';
 import type { DiskFiles } from '../disk.ts';
+import { htmlFile } from '../html-file.ts';
 import { openInput } from '../input.ts';
 import type { RootFilter } from '../local-input.ts';
 import {
@@ -28,7 +29,7 @@ import { writeFiles } from '../write-files.ts';
 type Flags = InputFlags &
   SourceFlags &
   RootFilter &
-  OutputFlags<'markdown' | 'patch'> &
+  OutputFlags<'markdown' | 'html' | 'patch'> &
   Omit<PlanOptions, 'targets'> & { readonly all?: boolean; readonly write?: boolean; readonly force?: boolean };
 
 const EXAMPLES = `
@@ -63,7 +64,7 @@ export function addPlan(program: Command): void {
     .option('--force', 'with --write: also edit generated code')
     .addHelpText('after', EXAMPLES);
   withRootOptions(withInputOptions(command)).option('--all', 'one plan for every root under the directory');
-  withOutputOptions(withSourceOptions(command), ['markdown', 'patch']).action(run);
+  withOutputOptions(withSourceOptions(command), ['markdown', 'html', 'patch']).action(run);
 }
 
 async function run(words: readonly string[], flags: Flags): Promise<void> {
@@ -79,9 +80,11 @@ async function run(words: readonly string[], flags: Flags): Promise<void> {
   const { strategy, allowDowngrades, assume } = flags;
   // The user's globs start where they stand, and the engine's at the input's top.
   const keep = flags.keep?.map((entry) => (namesFiles(entry) ? `${posix.join(disk?.base ?? '.', entry)}/` : entry));
-  const planned = await withEngine(flags, (engine, context) =>
-    engine.planWithTexts({ ...context, input, targets, strategy, allowDowngrades, keep, assume }),
-  );
+  const { page, ...planned } = await withEngine(flags, async (engine, context) => {
+    const request = { ...context, input, targets, strategy, allowDowngrades, keep, assume };
+    const { plan, texts } = await engine.planWithTexts(request);
+    return { plan, texts, page: await htmlFile(flags, engine, request, { plan }) };
+  });
   const written = flags.write && disk ? write(disk.files, planned, flags) : undefined;
   const reply = planned.plan;
   await answer(
@@ -95,6 +98,7 @@ async function run(words: readonly string[], flags: Flags): Promise<void> {
           isWritten: written !== undefined,
         }),
       patch: () => reply.patch,
+      html: () => page,
     },
   );
 }

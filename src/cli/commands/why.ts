@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { explainText } from '../../render/terminal/explain.ts';
 import { explainVerdict } from '../../render/wording.ts';
+import { htmlFile } from '../html-file.ts';
 import { openInput } from '../input.ts';
 import {
   type InputFlags,
@@ -13,7 +14,7 @@ import {
 import { answer } from '../output.ts';
 import { withEngine } from '../session.ts';
 
-type Flags = InputFlags & SourceFlags & OutputFlags<'markdown'> & { readonly fixes?: boolean };
+type Flags = InputFlags & SourceFlags & OutputFlags<'markdown' | 'html'> & { readonly fixes?: boolean };
 
 export function addWhy(program: Command): void {
   const command = program
@@ -26,7 +27,7 @@ export function addWhy(program: Command): void {
       'after',
       '\nExamples:\n  tfresolve why google 8.0.0\n  terraform providers | tfresolve why google 8.0.0 -',
     );
-  withOutputOptions(withSourceOptions(withInputOptions(command)), ['markdown'])
+  withOutputOptions(withSourceOptions(withInputOptions(command)), ['markdown', 'html'])
     .option('--fixes', 'search newer releases for fixes (the default, except for JSON)')
     .option('--no-fixes', 'only name the blockers, which is quicker')
     .action(run);
@@ -36,9 +37,10 @@ async function run(provider: string, second: string, third: string | undefined, 
   const [version, dash] = second === '-' && third === undefined ? ['latest', second] : [second, third];
   const { input, tool } = await openInput(flags, dash);
   const includeFixes = flags.fixes ?? flags.format !== 'json';
-  const reply = await withEngine(flags, (engine, context) =>
-    engine.explain({ ...context, input, provider, version, includeFixes }),
-  );
+  const { reply, page } = await withEngine(flags, async (engine, context) => {
+    const explanation = await engine.explain({ ...context, input, provider, version, includeFixes });
+    return { reply: explanation, page: await htmlFile(flags, engine, { ...context, input }, { explanation }) };
+  });
   await answer(
     reply,
     explainVerdict(reply),
@@ -47,6 +49,7 @@ async function run(provider: string, second: string, third: string | undefined, 
       text: (options) => explainText(reply, options),
       markdown: async (options) =>
         (await import('../../render/markdown/explain.ts')).explainMarkdown(reply, options.tool),
+      html: () => page,
     },
   );
 }

@@ -1,0 +1,33 @@
+// Bundles the page's script and stylesheet, and packs the examples that it offers.
+import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, sep } from 'node:path';
+import { build } from 'esbuild';
+
+export async function buildAssets(outdir) {
+  await build({
+    entryPoints: [{ in: 'src/web/main.ts', out: 'page' }, 'src/web/page.css', 'src/web/icon.svg'],
+    entryNames: '[name]',
+    outdir,
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    loader: { '.svg': 'copy' },
+    logLevel: 'warning',
+  });
+  await mkdir(join(outdir, 'examples'));
+  await copyFile('examples/snapshot.json', join(outdir, 'examples/snapshot.json'));
+  for (const entry of await readdir('examples', { withFileTypes: true })) {
+    if (!entry.isDirectory()) continue;
+    const files = await configurationIn(join('examples', entry.name));
+    await writeFile(join(outdir, `examples/${entry.name}.json`), JSON.stringify({ files }));
+  }
+}
+
+/** What an `init` in the directory has downloaded is no part of the example. */
+async function configurationIn(directory) {
+  const paths = (await readdir(directory, { recursive: true })).map((path) => path.replaceAll(sep, '/')).sort();
+  const wanted = paths.filter((path) => /\.(tf|lock\.hcl)$/.test(path) && !path.startsWith('.terraform/'));
+  return Object.fromEntries(
+    await Promise.all(wanted.map(async (path) => [path, await readFile(join(directory, path), 'utf8')])),
+  );
+}

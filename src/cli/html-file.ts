@@ -1,0 +1,38 @@
+import { basename, resolve } from 'node:path';
+import type { Engine } from '../analysis/engine.ts';
+import type { Known, ReportRequest } from '../analysis/report.ts';
+import { redactSource } from '../config/module-source.ts';
+import type { InputFlags } from './options.ts';
+
+/**
+ * The page's report as one file, around the reply that the command has; nothing for another format, which loads none of
+ * the drawing code. It is made while the engine is open, and before `--write` changes what it describes.
+ */
+export async function htmlFile(
+  flags: InputFlags & { readonly format: string },
+  engine: Engine,
+  request: ReportRequest,
+  known: Known,
+): Promise<string> {
+  if (flags.format !== 'html') return '';
+  const [{ createHash }, { gatherReport }, { readAsset }, { reportFile }] = await Promise.all([
+    import('node:crypto'),
+    import('../analysis/report.ts'),
+    import('../http/assets.ts'),
+    import('../render/html/document.ts'),
+  ]);
+  const text = await readAsset('page.css');
+  return reportFile({
+    report: await gatherReport(engine, request, known),
+    subject: 'text' in request.input ? 'pasted text' : subjectOf(flags),
+    date: new Date().toISOString().slice(0, 10),
+    stylesheet: { text, sha256: createHash('sha256').update(text).digest('base64') },
+  });
+}
+
+/** The file travels, so it names no path of the user's machine and no secret. */
+function subjectOf({ module, git, ref, directory }: InputFlags): string {
+  if (module !== undefined) return redactSource(module);
+  if (git !== undefined) return [redactSource(git), ref, directory].filter(Boolean).join(' ');
+  return basename(resolve(directory ?? '.'));
+}

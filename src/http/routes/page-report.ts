@@ -1,0 +1,60 @@
+import { PassThrough } from 'node:stream';
+import type { FastifyRequest } from 'fastify';
+import Type from 'typebox';
+import { Engine } from '../../analysis/engine.ts';
+import { gatherReport, type ReportRequest } from '../../analysis/report.ts';
+import { snapshotSources } from '../../analysis/snapshot-sources.ts';
+import { parseSnapshot } from '../../catalog/snapshot-parser.ts';
+import { Input, Settings } from '../../contract/input.ts';
+import { Targets } from '../../contract/plan.ts';
+import { EXAMPLES } from '../../render/html/forms.ts';
+import type { ReportEvent } from '../../render/html/report.ts';
+import { problemOf } from '../../render/problem.ts';
+import { Refusal } from '../../resolver/errors.ts';
+import type { Routes } from '../api.ts';
+import { readAsset } from '../assets.ts';
+
+const ExampleInput = Type.Object({ example: Type.Enum(Object.keys(EXAMPLES)) }, { additionalProperties: false });
+const Question = Type.Object(
+  { input: Type.Union([Input, ExampleInput]), tool: Settings.properties.tool, targets: Type.Optional(Targets) },
+  { additionalProperties: false },
+);
+
+/** The page's own route. It changes with the page, so the API's description leaves it out. */
+export const pageReportRoutes: Routes = async (app, { services }) => {
+  let offline: Engine | undefined;
+
+  app.post('/v1/page/report', { schema: { hide: true, body: Question } }, async (request, reply) => {
+    const { input, ...question } = request.body;
+    // Without the second header, nginx would hold the progress back until the end.
+    const stream = (engine: Engine, asked: ReportRequest) =>
+      reply
+        .type('application/x-ndjson')
+        .header('x-accel-buffering', 'no')
+        .send(streamReport(engine, asked, request));
+    if (!('example' in input)) return stream(services.engine, await services.expand({ ...question, input }));
+    offline ??= new Engine(
+      snapshotSources(parseSnapshot(await readAsset('examples/snapshot.json'))),
+      services.settings.timeLimitMs,
+    );
+    return stream(offline, { ...question, input: JSON.parse(await readAsset(`examples/${input.example}.json`)) });
+  });
+};
+
+/** One line of JSON for each fetch, then one with the report or the problem. */
+function streamReport(engine: Engine, asked: ReportRequest, { log, id }: FastifyRequest): PassThrough {
+  const stream = new PassThrough();
+  // A fetch may outlive the report, and the reader may leave before it.
+  const send = (event: ReportEvent) => stream.writable && stream.write(`${JSON.stringify(event)}\n`);
+  gatherReport(engine, { ...asked, onProgress: (fetching) => send({ fetching }) })
+    .then((report) => send({ report }))
+    .catch((error) => {
+      if (error instanceof Refusal) return send({ problem: problemOf(error) });
+      log.error({ err: error }, 'report failed');
+      return send({
+        problem: { detail: `Something went wrong in tfresolve. Its log has the cause, under request ${id}.` },
+      });
+    })
+    .finally(() => stream.end());
+  return stream;
+}

@@ -1,0 +1,47 @@
+import type { FastifyReply } from 'fastify';
+import Type from 'typebox';
+import { type ServedPage, servedPage } from '../../render/html/document.ts';
+import { fleetForm, releasesForm, reportForm } from '../../render/html/forms.ts';
+import { type ApiDescription, referenceView } from '../../render/html/reference.ts';
+import type { Routes } from '../api.ts';
+import { readAsset } from '../assets.ts';
+
+const POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self'",
+  "connect-src 'self'",
+  "form-action 'none'",
+  "base-uri 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+const HEADERS = {
+  'content-security-policy': POLICY,
+  'x-content-type-options': 'nosniff',
+  'referrer-policy': 'no-referrer',
+  // The pages and their script change together in a release.
+  'cache-control': 'no-cache',
+};
+const ASSET_TYPES = { 'page.js': 'text/javascript', 'page.css': 'text/css', 'icon.svg': 'image/svg+xml' };
+
+function send(reply: FastifyReply, type: string, text: string): FastifyReply {
+  return reply.headers(HEADERS).type(`${type}; charset=utf-8`).send(text);
+}
+
+/** The pages hold no data, and so need no token. Their script asks for it under /v1. */
+export const pageRoutes: Routes = async (app) => {
+  const hidden = { schema: { hide: true } };
+  const show = (reply: FastifyReply, page: ServedPage) => send(reply, 'text/html', servedPage(page));
+  app.get('/', hidden, (_, reply) => show(reply, { place: '', content: reportForm() }));
+  app.get('/releases', hidden, (_, reply) => show(reply, { place: 'releases', content: releasesForm() }));
+  app.get('/fleet', hidden, (_, reply) => show(reply, { place: 'fleet', content: fleetForm() }));
+  app.get('/docs', hidden, (_, reply) =>
+    show(reply, { place: 'docs', content: referenceView(app.swagger() as ApiDescription) }),
+  );
+  app.get('/workspaces/:id', { schema: { hide: true, params: Type.Object({ id: Type.String() }) } }, (request, reply) =>
+    show(reply, { place: '', content: reportForm(request.params.id), top: '../' }),
+  );
+  for (const [name, type] of Object.entries(ASSET_TYPES))
+    app.get(`/assets/${name}`, hidden, async (_, reply) => send(reply, type, await readAsset(name)));
+};

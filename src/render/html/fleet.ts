@@ -1,0 +1,64 @@
+import { shortAddress } from '../../config/address.ts';
+import type { Fleet, FleetBlocker, FleetMember } from '../../contract/fleet.ts';
+import { providerWord } from '../next-steps.ts';
+import { count, listed, type Verdict } from '../wording.ts';
+import { type Content, type Html, html } from './html.ts';
+import { badge, diagnosticList, fold, section, table, verdictBanner } from './parts.ts';
+import { STATUS_OUTCOMES } from './plan.ts';
+
+const WORST_FIRST = ['blocked', 'incomplete', 'edit', 'refresh', 'satisfied'];
+
+export function fleetView(fleet: Fleet): Html {
+  const question = new URLSearchParams({ provider: providerWord(fleet.provider), version: fleet.version });
+  const linkTo = (id: string) => html`<a href="workspaces/${encodeURIComponent(id)}?${String(question)}">${id}</a>`;
+  const blockers = fleet.blockers.map((blocker) => blockerRow(blocker, linkTo));
+  const members = fleet.workspaces
+    .toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status))
+    .map((member) => [linkTo(member.id), badge(STATUS_OUTCOMES[member.status], member.status), prospectOf(member)]);
+  return html`${verdictBanner(fleetVerdict(fleet))}
+    ${diagnosticList(fleet.diagnostics)}
+    ${blockers.length > 0 && section('Module releases in the way', table(['Release', 'Holds back', 'Because of'], blockers))}
+    ${members.length > 0 && section('Workspaces', table(['Workspace', 'Status', 'Details'], members))}`;
+}
+
+function fleetVerdict({ provider, version, counts: { blocked, incomplete }, workspaces }: Fleet): Verdict {
+  if (workspaces.length === 0)
+    return { outcome: 'unknown', label: 'No workspaces', sentence: 'save one with PUT /v1/workspaces/{id}.' };
+  const arriving = workspaces.length - blocked - incomplete;
+  const rest = [
+    ...(blocked > 0 ? [`${count(blocked, 'is', 'are')} blocked`] : []),
+    ...(incomplete > 0 ? [`${incomplete} could not be told`] : []),
+  ];
+  const reach = `${arriving} of ${count(workspaces.length, 'workspace')} can take ${shortAddress(provider)} ${version}`;
+  if (rest.length === 0) return { outcome: 'yes', label: 'Possible', sentence: `${reach}.` };
+  return {
+    outcome: blocked > 0 ? 'no' : 'unknown',
+    label: arriving > 0 ? 'Partly possible' : blocked > 0 ? 'Blocked' : 'Incomplete',
+    sentence: `${reach}; ${listed(rest)}.`,
+  };
+}
+
+function blockerRow(
+  { source, version, workspaces, blocked, caps }: FleetBlocker,
+  linkTo: (id: string) => Html,
+): Content[] {
+  const stuck = blocked.length > 0 && html`, ${badge('no', `${blocked.length} with no fix`)}`;
+  return [
+    html`<strong>${shortAddress(source)}</strong> ${version}`,
+    fold(
+      html`${count(workspaces.length, 'workspace')}${stuck}`,
+      html`<div class="links">${workspaces.map(linkTo)}</div>`,
+    ),
+    caps.map(
+      (cap) =>
+        html`<div><code>${cap.constraint}</code> <span class="quiet">in ${shortAddress(cap.source)} ${cap.version}</span></div>`,
+    ),
+  ];
+}
+
+function prospectOf({ status, edits, usesProvider, bestReachable, problem }: FleetMember): Content {
+  if (usesProvider === false) return 'does not use the provider';
+  if (status === 'blocked') return bestReachable && `${bestReachable} is within reach`;
+  if (status === 'edit') return count(edits, 'edit');
+  return status === 'refresh' ? 'init -upgrade is enough' : problem;
+}

@@ -1,0 +1,131 @@
+import { companionOf, shortAddress } from '../../config/address.ts';
+import type { ToolName } from '../../config/tool.ts';
+import type { Problem, Provider } from '../../contract/common.ts';
+import type { Explanation } from '../../contract/explain.ts';
+import type { Plan } from '../../contract/plan.ts';
+import type { Resolution } from '../../contract/resolve.ts';
+import { parseVersion } from '../../versions/version.ts';
+import { afterExplain, afterPlan, type NextStep } from '../next-steps.ts';
+import { count, explainContext, listed, planVerdict, type Verdict } from '../wording.ts';
+import { chart } from './chart.ts';
+import { type Content, type Html, html } from './html.ts';
+import { ModuleTree } from './module-tree.ts';
+import { badge, diagnosticList, fold, rangeText, section, table, verdictBanner } from './parts.ts';
+import { planView } from './plan.ts';
+import { treeView } from './tree.ts';
+
+/** The replies that one report is drawn from. */
+export interface Report {
+  readonly tool: ToolName;
+  /** The verdict of the reply that answers the question as it was asked. */
+  readonly headline: Verdict;
+  /** With each provider's versions. Absent for several roots, which have no one tree. */
+  readonly resolution?: Resolution | undefined;
+  /** One for each target. */
+  readonly explanations: readonly Explanation[];
+  readonly plan?: Plan | undefined;
+  /** Why there is no plan, although there are targets. */
+  readonly noPlan?: string | undefined;
+}
+
+/** One line of the reply that the page gets. */
+export type ReportEvent =
+  | { readonly fetching: string }
+  | { readonly report: Report }
+  | { readonly problem: Pick<Problem, 'detail' | 'diagnostics'> };
+
+const MOST_AWAITED = 3;
+
+export function reportView(report: Report): Html {
+  const { resolution, explanations, plan } = report;
+  const tree = new ModuleTree(resolution?.modules ?? []);
+  const blockers = explanations.flatMap(({ blockers, companions }) => [...blockers, ...companions]);
+  const diagnostics = [...explanations, plan, resolution].flatMap((reply) => reply?.diagnostics ?? []);
+  const notes = diagnosticList(diagnostics.filter(({ severity }) => severity === 'info'));
+  return html`${summary(report)}
+    ${diagnosticList(diagnostics.filter(({ severity }) => severity !== 'info'))}
+    ${explanations.map((explanation) => chartSection(explanation, resolution?.providers ?? [], tree))}
+    ${planSection(report)}
+    ${resolution && section(`The tree of ${count(resolution.modules.length, 'module')}`, treeView(tree, blockers))}
+    ${resolution && resolution.providers.length > 0 && section('All providers', providerTable(resolution.providers))}
+    ${notes}`;
+}
+
+function summary({ headline, explanations, plan, tool }: Report): Html {
+  const [only] = explanations.length === 1 ? explanations : [];
+  const way = plan && planVerdict(plan);
+  const step = plan ? afterPlan(plan, tool) : only?.allowed ? afterExplain(only, tool) : undefined;
+  return verdictBanner(
+    headline,
+    only && `Today: ${explainContext(only).replace(/^./, (letter) => letter.toLowerCase())}`,
+    way && way.sentence !== headline.sentence && plan.status === 'edit' && verdictLine(way),
+    plan && awaitedLine(plan),
+    step && nextLine(step),
+  );
+}
+
+function awaitedLine({ upstream }: Plan): Content {
+  const names = upstream.map((each) => each.package);
+  const named =
+    names.length > MOST_AWAITED
+      ? [...names.slice(0, MOST_AWAITED - 1), `${names.length - MOST_AWAITED + 1} others`]
+      : names;
+  return names.length > 0 && `It needs ${names.length === 1 ? 'a new release' : 'new releases'} of ${listed(named)}.`;
+}
+
+function verdictLine({ outcome, label, sentence }: Verdict): Html {
+  return html`${badge(outcome, `${label}:`)} ${sentence}`;
+}
+
+/** On the page the button asks the step's question. In a file, which has no script, the command stands in for it. */
+function nextLine({ text, command }: NextStep): Html {
+  const [, provider, version] = command ?? [];
+  const action =
+    command &&
+    html`<code class="command">tfresolve ${command.join(' ')}</code>
+      <button type="button" data-provider="${provider}" data-version="${version}">Plan for ${provider} ${version}</button>`;
+  return html`<strong>Next:</strong> ${text} ${action}`;
+}
+
+function chartSection(explanation: Explanation, providers: readonly Provider[], tree: ModuleTree): Content {
+  const { provider: address, version, blockers, companions } = explanation;
+  const provider = providers.find((each) => each.address === address);
+  const target = parseVersion(version ?? '');
+  if (!provider || !target) return false;
+  const companion = providers.find((each) => each.address === companionOf(address));
+  const tally = ({ requirements }: Provider, excluding: number) => {
+    const all = count(requirements.filter(({ constraint }) => constraint !== null).length, 'constraint');
+    return `${excluding} of ${all} ${excluding === 1 ? 'excludes' : 'exclude'} ${version} today`;
+  };
+  const companionChart =
+    companion &&
+    fold(
+      html`<strong>google-beta</strong> moves with google: ${tally(companion, companions.length)}`,
+      chart(companion, target, tree),
+      blockers.length === 0 && companions.length > 0,
+    );
+  return section(
+    `What each module allows of ${shortAddress(address)}`,
+    html`<p class="quiet">${tally(provider, blockers.length)}. Each bar covers the published versions that a range allows.</p>
+      ${chart(provider, target, tree)}${companionChart}`,
+  );
+}
+
+function planSection({ plan, noPlan }: Report): Content {
+  if (!plan) return noPlan && section('The plan', html`<p>${badge('unknown', 'No plan:')} ${noPlan}</p>`);
+  return section('The plan', html`<p>${verdictLine(planVerdict(plan))}</p>${planView(plan)}`);
+}
+
+function providerTable(providers: readonly Provider[]): Content {
+  const hasLock = providers.some(({ locked }) => locked !== null);
+  return table(
+    ['Provider', 'Selected today', ...(hasLock ? ['Locked'] : []), 'Latest', 'Allowed'],
+    providers.map(({ address, selected, locked, latest, range }) => [
+      shortAddress(address),
+      selected ?? badge('no', 'none'),
+      ...(hasLock ? [locked ?? '-'] : []),
+      latest ?? '-',
+      rangeText(range),
+    ]),
+  );
+}

@@ -1,0 +1,69 @@
+import type { Problem } from '../contract/common.ts';
+import { element, valuesOf } from './dom.ts';
+
+/** The service's top, wherever a proxy has put it. This script is `assets/page.js`. */
+export const TOP = new URL('..', import.meta.url);
+const TOKEN_KEY = 'tfresolve-token';
+
+export class ProblemError extends Error {
+  constructor(readonly problem: Pick<Problem, 'detail' | 'diagnostics'>) {
+    super(problem.detail);
+  }
+}
+
+let awaitedToken: Promise<void> | undefined;
+
+/** Shows the token form, once for all the requests that wait on it. The token lasts as long as the tab. */
+function askForToken(): Promise<void> {
+  const form = element<HTMLFormElement>('#token');
+  awaitedToken ??= new Promise((resolve) => {
+    form.hidden = false;
+    element('#token-reason').textContent = sessionStorage.getItem(TOKEN_KEY)
+      ? 'The service did not accept that token.'
+      : 'This service needs an API token.';
+    element('#token input').focus();
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      // A header cannot hold other characters, and no token does.
+      sessionStorage.setItem(TOKEN_KEY, (valuesOf(form).token ?? '').replace(/[^ -~]/g, '?'));
+      form.reset();
+      form.hidden = true;
+      awaitedToken = undefined;
+      resolve();
+    };
+  });
+  return awaitedToken;
+}
+
+/** A GET, or with `body` a POST. On a 401 it asks for the token and tries again. @throws {ProblemError} */
+export async function request(path: string, signal?: AbortSignal, body?: object): Promise<Response> {
+  const token = sessionStorage.getItem(TOKEN_KEY);
+  const response = await fetch(new URL(path, TOP), {
+    method: body ? 'POST' : 'GET',
+    headers: {
+      ...(body && { 'content-type': 'application/json' }),
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
+    body: JSON.stringify(body),
+    signal,
+  }).catch((error) => {
+    throw new Error(`Could not reach the service at ${TOP.host}: ${error.message}`);
+  });
+  if (response.ok) return response;
+  if (response.status === 401) return askForToken().then(() => request(path, signal, body));
+  const isProblem = response.headers.get('content-type')?.startsWith('application/problem+json');
+  if (isProblem) throw new ProblemError(await response.json());
+  throw new Error(`The service, or a proxy in front of it, answered ${response.status} ${response.statusText}`);
+}
+
+/** The values of a reply that has one JSON text on each line, as they arrive. */
+export async function* jsonLines<Value>({ body }: Response): AsyncGenerator<Value> {
+  const reader = body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = '';
+  for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
+    const lines = chunk.value.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) yield JSON.parse(line);
+  }
+}
