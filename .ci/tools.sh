@@ -28,3 +28,10 @@ export DOCKER_COMPOSE=$tools/docker-compose/bin/docker-compose
 export IMAGE_NODE=$tools/nodejs/bin/node
 export NODE_24=$tools/node-24/bin/node
 export RENOVATE=$renovate/node_modules/renovate
+
+if ! command -v chromium >/dev/null; then
+  apt-get update --quiet=2
+  DEBIAN_FRONTEND=noninteractive apt-get install --yes --quiet=2 --no-install-recommends chromium fonts-dejavu-core
+fi
+CHROMIUM=$(command -v chromium)
+export CHROMIUM

@@ -1,10 +1,11 @@
 import { companionOf } from '../config/address.ts';
+import { readPaste } from '../config/pasted/paste.ts';
 import type { Provider } from '../contract/common.ts';
 import type { Explanation } from '../contract/explain.ts';
 import type { Plan, PlanOptions } from '../contract/plan.ts';
 import type { Resolution } from '../contract/resolve.ts';
 import type { Report } from '../render/html/report.ts';
-import { explainVerdict, planVerdict, resolveVerdict } from '../render/wording.ts';
+import { explainVerdict, planVerdict, resolveVerdict, type Verdict } from '../render/wording.ts';
 import { providerArgument } from '../resolver/arguments.ts';
 import { Refusal } from '../resolver/errors.ts';
 import { parseTarget } from '../resolver/plan/targets.ts';
@@ -21,35 +22,39 @@ export interface Known {
   readonly plan?: Plan;
 }
 
+type Replies = Omit<Report, 'tool' | 'headline'>;
+
 /** Runs the analyses behind one report. Without targets, it asks for the latest version of a provider that is behind. */
-export async function gatherReport(engine: Engine, asked: ReportRequest, known: Known = {}): Promise<Report> {
-  const tool = asked.tool ?? 'terraform';
-  if (asked.targets && (known.plan?.roots || ('paths' in asked.input && asked.input.paths))) {
-    const plan = known.plan ?? (await engine.plan({ ...asked, targets: asked.targets }));
-    return { tool, headline: planVerdict(plan), explanations: [], plan };
-  }
-  // The first analysis refreshes the version lists for all that follow.
-  const request = { ...asked, refresh: false };
-  const resolution = await engine.resolve({
-    ...(known.plan || known.explanation ? request : asked),
-    includeVersions: true,
-  });
-  const targets = asked.targets ?? (known.explanation ? targetsOf(known.explanation) : defaultTargets(resolution));
+export async function gatherReport(engine: Engine, request: ReportRequest, known: Known = {}): Promise<Report> {
+  const { input } = request;
+  if (known.plan?.roots || ('paths' in input && input.paths)) return reportOnRoots(engine, request, known);
+  const resolution = await engine.resolve({ ...request, includeVersions: true });
+  const tool = request.tool ?? ('text' in input ? readPaste(input.text).tool : undefined) ?? 'terraform';
+  const targets = request.targets ?? (known.explanation ? targetsOf(known.explanation) : defaultTargets(resolution));
   if (!targets) return { tool, headline: resolveVerdict(resolution), resolution, explanations: [] };
 
-  const { plan, noPlan } = known.plan ? { plan: known.plan } : await tryPlan(engine, { ...request, targets });
+  const question = { ...request, tool, targets };
+  const planning = await tryPlan(engine, question, known);
   const explanations = known.explanation
     ? [known.explanation]
-    : await explainTargets(engine, { ...request, targets }, resolution, plan);
-  const [first] = explanations;
-  const isAboutOneVersion = Object.keys(targets).length === 1 && Object.values(targets).every(namesOneVersion);
-  const headline =
-    plan && (known.plan || !isAboutOneVersion)
-      ? planVerdict(plan)
-      : first
-        ? explainVerdict(explanations.find(({ allowed }) => !allowed) ?? first)
-        : resolveVerdict(resolution);
-  return { tool, headline, resolution, explanations, plan, noPlan };
+    : await explainTargets(engine, question, resolution, planning.plan);
+  const replies = { resolution, explanations, ...planning };
+  const headline = known.plan ? planVerdict(known.plan) : headlineOf(replies, Object.values(targets));
+  return { tool, headline: headline ?? resolveVerdict(resolution), ...replies };
+}
+
+async function reportOnRoots(engine: Engine, { targets, ...request }: ReportRequest, known: Known): Promise<Report> {
+  if (!targets) throw new Refusal('bad-request', 'This input has several roots. Name a provider and a version.');
+  const plan = known.plan ?? (await engine.plan({ ...request, targets }));
+  return { tool: request.tool ?? 'terraform', headline: planVerdict(plan), explanations: [], plan };
+}
+
+/** Of one version the question is whether it is allowed, and of anything wider whether it can be reached. */
+function headlineOf({ plan, explanations }: Replies, targets: readonly string[]): Verdict | undefined {
+  const verdicts = explanations.map(explainVerdict);
+  const worst = verdicts.find(({ outcome }) => outcome !== 'yes') ?? verdicts[0];
+  const isOneVersion = /^(latest|\d+\.\d+\.\d+[\w.+-]*)$/.test(targets.join().trim());
+  return plan && !(worst && isOneVersion) ? planVerdict(plan) : worst;
 }
 
 function targetsOf({ provider, version }: Explanation): Record<string, string> {
@@ -64,9 +69,15 @@ function defaultTargets({ providers }: Resolution): Record<string, string> | und
 }
 
 /** An input may give blockers and no plan, as a pasted tree does. A plan that runs out of time leaves them too. */
-async function tryPlan(engine: Engine, request: Request & PlanOptions): Promise<Pick<Report, 'plan' | 'noPlan'>> {
+async function tryPlan(
+  engine: Engine,
+  request: Request & PlanOptions,
+  known: Known,
+): Promise<Pick<Report, 'plan' | 'noPlan'>> {
   try {
-    return { plan: await engine.plan(request) };
+    const plan = known.plan ?? (await engine.plan(request));
+    const reason = plan.diagnostics.find(({ code }) => code === 'pasted-no-plan');
+    return reason ? { noPlan: reason.message } : { plan };
   } catch (error) {
     if (error instanceof Refusal) return { noPlan: error.message };
     throw error;
@@ -87,10 +98,6 @@ function explainTargets(
     return version === undefined ? [] : [{ provider, version }];
   });
   return Promise.all(questions.map((question) => engine.explain({ ...request, ...question, includeFixes: true })));
-}
-
-function namesOneVersion(target: string): boolean {
-  return /^(latest|\d+\.\d+\.\d+\S*)$/.test(target.trim());
 }
 
 /** The one version to draw for a target: what the plan reaches, else what is allowed today, else the nearest. */

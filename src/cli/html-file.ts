@@ -23,7 +23,8 @@ export async function htmlFile(
   ]);
   const text = await readAsset('page.css');
   return reportFile({
-    report: await gatherReport(engine, request, known),
+    // The command's own analysis has refreshed the version lists.
+    report: await gatherReport(engine, { ...request, refresh: false }, known),
     subject: 'text' in request.input ? 'pasted text' : subjectOf(flags),
     date: new Date().toISOString().slice(0, 10),
     stylesheet: { text, sha256: createHash('sha256').update(text).digest('base64') },

@@ -18,7 +18,6 @@ const POLICY = [
 ].join('; ');
 const HEADERS = {
   'content-security-policy': POLICY,
-  'x-content-type-options': 'nosniff',
   'referrer-policy': 'no-referrer',
   // The pages and their script change together in a release.
   'cache-control': 'no-cache',

@@ -3,10 +3,11 @@ import type { Fleet, FleetBlocker, FleetMember } from '../../contract/fleet.ts';
 import { providerWord } from '../next-steps.ts';
 import { count, listed, type Verdict } from '../wording.ts';
 import { type Content, type Html, html } from './html.ts';
-import { badge, diagnosticList, fold, section, table, verdictBanner } from './parts.ts';
+import { badge, diagnosticList, fold, foldAfter, section, table, verdictBanner } from './parts.ts';
 import { STATUS_OUTCOMES } from './plan.ts';
 
 const WORST_FIRST = ['blocked', 'incomplete', 'edit', 'refresh', 'satisfied'];
+const MOST_ROWS = 15;
 
 export function fleetView(fleet: Fleet): Html {
   const question = new URLSearchParams({ provider: providerWord(fleet.provider), version: fleet.version });
@@ -17,8 +18,12 @@ export function fleetView(fleet: Fleet): Html {
     .map((member) => [linkTo(member.id), badge(STATUS_OUTCOMES[member.status], member.status), prospectOf(member)]);
   return html`${verdictBanner(fleetVerdict(fleet))}
     ${diagnosticList(fleet.diagnostics)}
-    ${blockers.length > 0 && section('Module releases in the way', table(['Release', 'Holds back', 'Because of'], blockers))}
-    ${members.length > 0 && section('Workspaces', table(['Workspace', 'Status', 'Details'], members))}`;
+    ${members.length > 0 && section('Workspaces', foldedTable(['Workspace', 'Status', 'Details'], members))}
+    ${blockers.length > 0 && section('Module releases in the way', foldedTable(['Release', 'Holds back', 'Because of'], blockers))}`;
+}
+
+function foldedTable(headings: readonly string[], rows: readonly Content[][]): Content {
+  return foldAfter(MOST_ROWS, rows, 'rows', (part) => table(headings, part));
 }
 
 function fleetVerdict({ provider, version, counts: { blocked, incomplete }, workspaces }: Fleet): Verdict {
@@ -42,6 +47,11 @@ function blockerRow(
   { source, version, workspaces, blocked, caps }: FleetBlocker,
   linkTo: (id: string) => Html,
 ): Content[] {
+  const reasons = caps.map((cap) => {
+    const inner =
+      cap.source !== source && html`<span class="quiet">in ${shortAddress(cap.source)} ${cap.version}</span>`;
+    return html`<div><code>${cap.constraint}</code> ${inner}</div>`;
+  });
   const stuck = blocked.length > 0 && html`, ${badge('no', `${blocked.length} with no fix`)}`;
   return [
     html`<strong>${shortAddress(source)}</strong> ${version}`,
@@ -49,10 +59,7 @@ function blockerRow(
       html`${count(workspaces.length, 'workspace')}${stuck}`,
       html`<div class="links">${workspaces.map(linkTo)}</div>`,
     ),
-    caps.map(
-      (cap) =>
-        html`<div><code>${cap.constraint}</code> <span class="quiet">in ${shortAddress(cap.source)} ${cap.version}</span></div>`,
-    ),
+    foldAfter(1, reasons, 'constraints'),
   ];
 }
 

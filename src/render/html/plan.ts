@@ -1,10 +1,11 @@
 import { providerType, shortAddress } from '../../config/address.ts';
 import type { Provider } from '../../contract/common.ts';
-import type { Change, Obstacle, Plan, Stage, Upstream } from '../../contract/plan.ts';
+import type { Obstacle, Plan, Stage, Upstream } from '../../contract/plan.ts';
 import { placeAfter } from '../blocker-tree.ts';
-import { breaksOf, count, listed, moduleLabel, placeOf } from '../wording.ts';
+import { count, listed, moduleLabel, placeOf } from '../wording.ts';
+import { changeTable } from './changes.ts';
 import { type Content, type Html, html } from './html.ts';
-import { badge, fold, foldAfter, link, place, table, titledList } from './parts.ts';
+import { badge, fold, link, place, table, titledList } from './parts.ts';
 import { patchView } from './patch.ts';
 
 export const STATUS_OUTCOMES = {
@@ -14,7 +15,6 @@ export const STATUS_OUTCOMES = {
   blocked: 'no',
   incomplete: 'unknown',
 } as const;
-const MOST_CHANGES = 10;
 
 /** Everything in a plan but its verdict and its diagnostics. */
 export function planView(plan: Plan): Html {
@@ -46,34 +46,6 @@ export function planView(plan: Plan): Html {
       'What would work instead',
       plan.alternatives.map(({ message }) => message),
     )}`;
-}
-
-/** Those that need a closer look come first, and are never folded. Then the other modules, then own constraints. */
-function changeTable(changes: readonly Change[]): Content {
-  const rank = (change: Change) => (breaksOf(change).length > 0 ? 0 : change.kind === 'module' ? 1 : 2);
-  const rows = changes.toSorted((a, b) => rank(a) - rank(b) || b.risks.length - a.risks.length).map(changeRow);
-  const most = Math.max(MOST_CHANGES, changes.filter((change) => rank(change) === 0).length);
-  return html`<div class="changes">${foldAfter(most, rows, 'edits', (part) => table(['What', 'Edit', 'Risks'], part))}</div>`;
-}
-
-function changeRow(change: Change): Content[] {
-  const { kind, module, source, from, to, fromConstraint, toConstraint, risks, links } = change;
-  const written = (text: string | null) => (text === null ? 'none' : html`<code>${text}</code>`);
-  const edit = html`${written(fromConstraint)} → ${written(toConstraint)}`;
-  const subject = kind === 'module' ? moduleLabel(module) : `${providerType(source)} in ${moduleLabel(module)}`;
-  const what = html`<strong>${subject}</strong><div>${place(placeOf(change))}</div>`;
-  if (kind === 'provider') return [what, edit, html`<span class="quiet">your own constraint</span>`];
-  const findings = risks.map((risk) =>
-    breaksOf(change).includes(risk)
-      ? html`<div>${badge('unknown', 'check:')} ${risk.message} ${place(placeOf(risk))}</div>`
-      : html`<div>${risk.message}</div>`,
-  );
-  const reading = links.map(({ kind, url, title }) => link(url, kind === 'compare' ? `Changes from ${title}` : title));
-  return [
-    what,
-    html`${edit}<div class="quiet">${from} to ${to}</div>`,
-    html`${findings.length > 0 ? findings : html`<span class="quiet">none found</span>`}<div class="links">${reading}</div>`,
-  ];
 }
 
 function stageItem({ changes, patch }: Stage, position: number, reached: string): Html {

@@ -44,6 +44,7 @@ export function referenceView({ info, paths }: ApiDescription): Html {
   );
   return html`<h1>${info.title} ${info.version} API</h1>
     <p>${info.description}. The same reference as OpenAPI: <a href="openapi.json">openapi.json</a>.</p>
+    <p>If the service has API tokens, every route under /v1 needs one, as <code>Authorization: Bearer TOKEN</code>.</p>
     ${operations.map(({ route, operation }) => section(html`<code>${route}</code>`, operationView(operation)))}`;
 }
 

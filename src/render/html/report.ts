@@ -46,7 +46,7 @@ export function reportView(report: Report): Html {
     ${diagnosticList(diagnostics.filter(({ severity }) => severity !== 'info'))}
     ${explanations.map((explanation) => chartSection(explanation, resolution?.providers ?? [], tree))}
     ${planSection(report)}
-    ${resolution && section(`The tree of ${count(resolution.modules.length, 'module')}`, treeView(tree, blockers))}
+    ${resolution && section(`The module tree (${count(resolution.modules.length, 'call')})`, treeView(tree, blockers))}
     ${resolution && resolution.providers.length > 0 && section('All providers', providerTable(resolution.providers))}
     ${notes}`;
 }

@@ -1,0 +1,65 @@
+import { providerType, shortAddress } from '../../config/address.ts';
+import type { Change } from '../../contract/plan.ts';
+import { breaksOf, moduleLabel, placeOf } from '../wording.ts';
+import { type Content, html } from './html.ts';
+import { badge, fold, foldAfter, link, place, table } from './parts.ts';
+
+/** Changes that differ only in where they stand. */
+type Group = readonly [Change, ...Change[]];
+
+const MOST_ROWS = 10;
+const MOST_OPEN_CHECKS = 2;
+
+/** Those that need a closer look come first, and are never folded away. Then other modules, then own constraints. */
+export function changeTable(changes: readonly Change[]): Content {
+  const rank = ([change]: Group) => (breaksOf(change).length > 0 ? 0 : change.kind === 'module' ? 1 : 2);
+  const groups = groupsOf(changes).sort((a, b) => rank(a) - rank(b) || b[0].risks.length - a[0].risks.length);
+  const most = Math.max(MOST_ROWS, groups.filter((group) => rank(group) === 0).length);
+  const rows = groups.map((group) => [subjectOf(group), editOf(group[0]), risksOf(group)]);
+  const tables = foldAfter(most, rows, 'rows', (part) => table(['What', 'Edit', 'Risks'], part));
+  return html`<div class="changes">${tables}</div>`;
+}
+
+function groupsOf(changes: readonly Change[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const change of changes) {
+    const { source, from, to, fromConstraint, toConstraint, risks } = change;
+    const id = JSON.stringify([source, from, to, fromConstraint, toConstraint, risks.map(({ message }) => message)]);
+    const earlier = groups.get(id);
+    groups.set(id, earlier ? [...earlier, change] : [change]);
+  }
+  return [...groups.values()];
+}
+
+function subjectOf(group: Group): Content {
+  const [{ kind, source, module }] = group;
+  if (group.length === 1) {
+    const subject = kind === 'module' ? moduleLabel(module) : `${providerType(source)} in ${moduleLabel(module)}`;
+    return html`<strong>${subject}</strong><div>${place(placeOf(group[0]))}</div>`;
+  }
+  const members = group.map((change) => html`<div>${moduleLabel(change.module)} ${place(placeOf(change))}</div>`);
+  const what = kind === 'module' ? 'calls of' : 'constraints on';
+  return fold(html`<strong>${group.length} ${what}</strong> ${shortAddress(source.replace(/\?.*/, ''))}`, members);
+}
+
+function editOf({ kind, from, to, fromConstraint, toConstraint }: Change): Content {
+  const written = (text: string | null) => (text === null ? 'none' : html`<code>${text}</code>`);
+  const addsNothing = kind === 'provider' || (from === fromConstraint && to === toConstraint);
+  return html`${written(fromConstraint)} → ${written(toConstraint)}
+    ${!addsNothing && html`<div class="quiet">${from} to ${to}</div>`}`;
+}
+
+function risksOf(group: Group): Content {
+  const [change] = group;
+  if (change.kind === 'provider') return html`<span class="quiet">see the provider's release notes</span>`;
+  const breaks = breaksOf(change);
+  const checks = breaks.map(({ message }, index) => {
+    const places = group.map((each) => place(placeOf(breaksOf(each)[index] ?? {})));
+    return html`<div>${badge('unknown', 'check:')} ${message} <div class="links">${places}</div></div>`;
+  });
+  const sizes = change.risks.filter((risk) => !breaks.includes(risk)).map(({ message }) => html`<div>${message}</div>`);
+  const reading = change.links.map(({ kind, url, title }) => link(url, kind === 'compare' ? `Diff ${title}` : title));
+  return html`${checks.length > MOST_OPEN_CHECKS ? fold(badge('unknown', `${checks.length} things to check`), checks) : checks}
+    ${sizes}${change.risks.length === 0 && html`<span class="quiet">none found</span>`}
+    <div class="links">${reading}</div>`;
+}

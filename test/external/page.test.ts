@@ -1,0 +1,211 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import t from 'tap';
+import { accessibilityFaults, browserFor, openPage } from '../support/browser.ts';
+import { call, release, requires } from '../support/hcl.ts';
+import { CONTENTS, FILE, LOCK, NETWORK, TREE } from '../support/pasted.ts';
+import { environmentFor, registryFor, serviceFor, tfresolve } from '../support/product.ts';
+import { scratch } from '../support/scratch.ts';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+const PHONE = { viewport: { width: 360, height: 740 }, colorScheme: 'dark' };
+
+const registry = await registryFor(t, {
+  ...CONTENTS,
+  modules: { ...CONTENTS.modules, 'acme/cold/google': { '1.0.0': release('< 7') } },
+  repositories: { 'github.com/acme/estate': { branches: { main: { 'prod/main.tf': FILE } } } },
+});
+const browser = await browserFor(t);
+
+async function listen(more) {
+  const service = await serviceFor(t, environmentFor(t, registry, more));
+  return { ...service, url: await service.app.listen({ host: '127.0.0.1', port: 0 }) };
+}
+
+const service = await listen();
+const open = (t, path = '/', options) => openPage(t, browser, service.url + path, options);
+const verdictOf = (page) => page.locator('.verdict h2').innerText();
+const sectionOf = (page, name) => page.locator('section', { has: page.getByRole('heading', { name }) });
+const blockingRows = (page) => page.locator('section > .chart > .row.no');
+
+/** Fills fields by their labels, and sends the form with the keyboard. */
+async function ask(page, source, fields) {
+  if (source) await page.getByRole('radio', { name: source }).check();
+  for (const [label, value] of Object.entries(fields))
+    await page
+      .locator('label.field:visible', { hasText: new RegExp(`^${label}`) })
+      .locator('input, textarea')
+      .fill(value);
+  await page.locator('input[name=version]').press('Enter');
+  return verdictOf(page);
+}
+
+await t.test('both examples answer in one click, with no network', async (t) => {
+  const { page, faults } = await open(t, '/', { permissions: ['clipboard-read', 'clipboard-write'] });
+  await page.getByRole('button', { name: 'Cluster Toolkit' }).click();
+  t.match(await verdictOf(page), /^Blocked: \d+ constraints exclude hashicorp\/google 8\.0\.0/);
+  t.match(await sectionOf(page, 'The plan').innerText(), 'terraform-google-modules/network/google');
+  t.match(await page.locator('.blocker a').first().getAttribute('href'), /^https:\/\/github\.com\/.+\.tf#L\d+$/);
+  t.same(await accessibilityFaults(page), []);
+
+  await page.getByRole('button', { name: 'Five modules' }).click();
+  t.match(await verdictOf(page), /^Possible: \d+ edits reach hashicorp\/google 7\./);
+  const args = ['plan', 'google', '7', '--format', 'patch', '--snapshot', 'examples/snapshot.json'];
+  const { stdout } = await tfresolve([...args, '-C', 'examples/five-modules'], { env: environmentFor(t, registry) });
+  const patch = stdout.replaceAll('examples/five-modules/', '');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
+  t.equal(readFileSync(await download.path(), 'utf8'), patch, "the download is the command's patch");
+  await page.getByRole('button', { name: 'Copy' }).click();
+  await page.getByRole('button', { name: 'Copied' }).waitFor();
+  t.equal(await page.evaluate('navigator.clipboard.readText()'), patch);
+
+  await page.reload();
+  t.match(await verdictOf(page), /^Possible/, 'the address holds the question');
+  t.same(registry.requests, []);
+  t.same(faults, []);
+});
+
+await t.test('a pasted tree gives blockers, and says why there is no plan', async (t) => {
+  const { page, faults } = await open(t, '/', PHONE);
+  const verdict = await ask(page, 'Paste', { Configuration: TREE, Provider: 'google', Version: '7' });
+  t.equal(verdict, 'Blocked: 2 constraints exclude hashicorp/google 7.0.0.');
+  t.equal(await page.evaluate('document.activeElement.tagName'), 'H2', 'the verdict has the focus');
+  t.match(await sectionOf(page, 'The plan').innerText(), /No plan: A plan needs the source and version/);
+  t.equal(page.url(), `${service.url}/`, 'pasted text stays out of the address');
+
+  const target = await page.locator('.axis .mark.target').boundingBox();
+  const reachOf = async (row) => {
+    const { x, width } = await row.locator('rect').last().boundingBox();
+    return x + width - target.x;
+  };
+  t.ok((await reachOf(blockingRows(page).first())) < -8, 'a blocker stops visibly short of the target');
+  t.ok((await reachOf(page.locator('.row.yes').first())) > 8);
+  t.same(await accessibilityFaults(page), []);
+  t.same(faults, []);
+});
+
+await t.test('a folder, a module and a repository are inputs', async (t) => {
+  const { page, faults } = await open(t);
+  await page.getByRole('radio', { name: 'Folder' }).check();
+  const files = { 'prod/main.tf': FILE, 'prod/.terraform.lock.hcl': LOCK, 'prod/terraform.tfstate': 'a secret' };
+  await page.locator('input[type=file]').setInputFiles(scratch(t, files));
+  const sent = page.waitForRequest('**/v1/page/report');
+  t.match(await ask(page, undefined, { Provider: 'google', Version: '7' }), /^Possible: 1 edit reaches/);
+  t.same(Object.keys((await sent).postDataJSON().input.files).sort(), ['prod/.terraform.lock.hcl', 'prod/main.tf']);
+  t.same(await page.locator('.axis text[text-anchor]').allTextContents(), [
+    'target 7.5.0',
+    'selected 6.50.0',
+    'locked 6.0.0',
+  ]);
+
+  t.match(await ask(page, 'Module', { 'Module source': 'acme/network/google', Release: '2.0.0' }), /^Nothing to do/);
+  t.match(await ask(page, 'Git', { Repository: 'https://github.com/acme/estate', Directory: 'prod' }), /^Possible/);
+  t.same(faults, []);
+});
+
+await t.test('a folder can be dropped', async (t) => {
+  const { page } = await open(t);
+  const folder = scratch(t, {
+    'main.tf': call('app', './app'),
+    'app/main.tf': NETWORK,
+    '.git/x.tf': '',
+    'notes.md': '',
+  });
+  const devtools = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ['dragEnter', 'dragOver', 'drop'])
+    await devtools.send('Input.dispatchDragEvent', { type, x: 300, y: 300, data });
+  await page.getByText('2 files to send').waitFor();
+  t.match(await ask(page, undefined, {}), /^Blocked: 2 constraints exclude hashicorp\/google 7\.5\.0/);
+});
+
+await t.test('a cold crawl shows what it fetches', async (t) => {
+  const { page } = await open(t);
+  let proceed = () => {};
+  const held = new Promise((resolve) => {
+    proceed = resolve;
+  });
+  registry.faults.intercept = ({ path }) => (path.includes('/cold/') ? held : undefined);
+  const verdict = ask(page, 'Module', { 'Module source': 'acme/cold/google', Provider: 'google', Version: '7.0.0' });
+  await page.getByText(/^Fetching .*\(\d+\)$/).waitFor();
+  proceed();
+  t.match(await verdict, /^Blocked/);
+  t.notOk(await page.getByRole('progressbar').isVisible());
+});
+
+await t.test('errors name their cause, and markup stays text', async (t) => {
+  const { page, faults } = await open(t);
+  const expectText = async (what) => {
+    t.match(await page.locator('main').textContent(), MARKUP, what);
+    t.equal(await page.locator('img').count(), 0);
+  };
+  t.match(
+    await ask(page, 'Paste', { Configuration: requires({ google: MARKUP }) }),
+    /^No answer: .*not a version constraint/,
+  );
+  await expectText('in a constraint');
+  await page.getByRole('radio', { name: 'Folder' }).check();
+  await page.locator('input[type=file]').setInputFiles(scratch(t, { 'main.tf': call(MARKUP, 'acme/network/google') }));
+  t.match(await ask(page, undefined, {}), /^No answer: main\.tf:1: /);
+  await expectText("in a module's name");
+  t.match(await ask(page, 'Workspace', { 'Workspace id': 'absent' }), /^No answer: .*"absent"/);
+
+  const files = { 'main.tf': call('app', `./${MARKUP}`), [`${MARKUP}/main.tf`]: `# ${MARKUP}\n${NETWORK}` };
+  await service.call('PUT', '/v1/workspaces/odd', { input: { files }, targets: { google: '7' } });
+  t.match(await ask(page, 'Workspace', { 'Workspace id': 'odd' }), /^Possible/);
+  await expectText('in a source, a path and a patch');
+  await page.goto(`${service.url}/workspaces/${encodeURIComponent(`">${MARKUP}`)}`);
+  t.match(await verdictOf(page), /^No answer/);
+  await expectText("in a workspace's link");
+  t.same(faults, []);
+});
+
+await t.test("a workspace's link asks for the token, then opens its report", async (t) => {
+  const guarded = await listen({ TFRESOLVE_API_TOKENS: 'a-token-of-some-length' });
+  const definition = { input: { files: { 'main.tf': FILE } }, targets: { google: '7' } };
+  await guarded.call('PUT', '/v1/workspaces/shop', definition, { authorization: 'Bearer a-token-of-some-length' });
+  const { page, faults } = await openPage(t, browser, `${guarded.url}/workspaces/shop`);
+  const enter = async (prompt, token) => {
+    await page.getByText(prompt).waitFor();
+    await page.keyboard.type(token);
+    await page.keyboard.press('Enter');
+  };
+  await enter('This service needs an API token.', 'wrong');
+  await enter('The service did not accept that token.', 'a-token-of-some-length');
+  t.match(await verdictOf(page), /^Possible: 1 edit reaches hashicorp\/google 7\.5\.0/);
+
+  await page.getByRole('link', { name: 'Fleet' }).click();
+  t.match(await ask(page, undefined, { Version: '7' }), /^Possible: 1 of 1 workspace can take/, 'the token is kept');
+  t.match(await sectionOf(page, 'in the way').innerText(), /acme\/network\/google 1\.0\.0/);
+  t.same(await accessibilityFaults(page), []);
+  await sectionOf(page, 'Workspaces').getByRole('link', { name: 'shop' }).click();
+  await page.getByRole('heading', { name: 'Workspace shop' }).waitFor();
+  t.match(await verdictOf(page), /^Possible: 1 edit reaches/);
+  t.same(faults, []);
+});
+
+await t.test("a module's releases, and the API reference", async (t) => {
+  const { page, faults } = await open(t, '/releases?module=acme/network/google&version=7', PHONE);
+  t.match(await verdictOf(page), /^Found: of 2 releases .* 2\.0\.0\.$/);
+  t.match(await page.locator('tbody tr').allInnerTexts(), [/^2\.0\.0.*yes/s, /^1\.0\.0.*no/s]);
+  t.same(await accessibilityFaults(page), []);
+  await page.getByRole('link', { name: 'API' }).click();
+  await page.getByRole('heading', { name: 'POST /v1/plan' }).waitFor();
+  t.same(await accessibilityFaults(page), []);
+  t.same(faults, []);
+});
+
+await t.test('the file of --format html stands alone', async (t) => {
+  const directory = scratch(t, { 'main.tf': FILE });
+  const env = environmentFor(t, registry);
+  const { stdout } = await tfresolve(['plan', 'google', '7', '--format', 'html'], { cwd: directory, env });
+  writeFileSync(join(directory, 'report.html'), stdout);
+  const { page, faults } = await openPage(t, browser, pathToFileURL(join(directory, 'report.html')).href);
+  t.match(await verdictOf(page), /^Possible: 1 edit reaches/);
+  t.equal(await page.evaluate("getComputedStyle(document.querySelector('.row')).display"), 'grid', 'its style applies');
+  const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
+  t.match(readFileSync(await download.path(), 'utf8'), '+  version = "~> 2.0"');
+  t.same(await accessibilityFaults(page), []);
+  t.same(faults, []);
+});

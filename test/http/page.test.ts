@@ -1,0 +1,128 @@
+import t from 'tap';
+import { fleetView } from '../../src/render/html/fleet.ts';
+import { releasesView } from '../../src/render/html/releases.ts';
+import { reportView } from '../../src/render/html/report.ts';
+import { call, release, requires } from '../support/hcl.ts';
+import { CONFLICT, CONTENTS, FILE, LOCK, NETWORK, TREE } from '../support/pasted.ts';
+import { environmentFor, registryFor, serviceFor } from '../support/product.ts';
+
+const registry = await registryFor(t, {
+  delivery: 'archive',
+  providers: {
+    ...CONTENTS.providers,
+    'hashicorp/google': ['5.0.0', '5.9.0', '6.0.0', '6.50.0', '7.0.0', '7.5.0', '8.0.0'],
+  },
+  modules: { ...CONTENTS.modules, 'acme/cold/google': { '1.0.0': release('< 7') } },
+});
+const service = await serviceFor(t, environmentFor(t, registry));
+const input = { files: { 'main.tf': FILE, '.terraform.lock.hcl': LOCK } };
+
+async function eventsOf(question) {
+  const { body } = await service.app.inject({ method: 'POST', url: '/v1/page/report', payload: question });
+  return body
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+const reportOf = async (question) => (await eventsOf(question)).at(-1).report;
+
+await t.test('pages and assets need no token and have a strict policy, and their data needs one', async (t) => {
+  const guarded = await serviceFor(t, environmentFor(t, registry, { TFRESOLVE_API_TOKENS: 'a-token-of-some-length' }));
+  for (const path of ['/', '/releases', '/fleet', '/docs', '/workspaces/any']) {
+    const { status, headers, body } = await guarded.call('GET', path);
+    t.equal(status, 200, path);
+    t.match(headers['content-security-policy'], /^default-src 'none'; script-src 'self'; style-src 'self';/);
+    const assets = [...body.matchAll(/"([./]+assets\/[^"]+)"/g)].map(
+      ([, url]) => new URL(url, `http://localhost${path}`),
+    );
+    const replies = await Promise.all(assets.map(({ pathname }) => guarded.call('GET', pathname)));
+    t.same(
+      replies.map((reply) => reply.status),
+      [200, 200, 200],
+    );
+  }
+  t.equal((await guarded.call('POST', '/v1/page/report', { input: { example: 'five-modules' } })).status, 401);
+  t.equal((await service.call('POST', '/v1/page/report', { input: { example: '../page' } })).status, 400);
+});
+
+await t.test('the reference has every route of the description, with nested fields', async (t) => {
+  const { body } = await service.call('GET', '/docs');
+  const routes = Object.entries(service.app.swagger().paths).flatMap(([path, methods]) =>
+    Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
+  );
+  t.same(
+    [...body.matchAll(/<h2><code>(.*?)<\/code>/g)].map(([, route]) => route),
+    routes,
+  );
+  for (const field of ['renamedTo', 'workspace', 'submodule']) t.match(body, `<code>${field}</code>`);
+});
+
+await t.test('a reply tells of each fetch, and ends with the report or the problem', async (t) => {
+  const events = await eventsOf({ input: { module: 'acme/cold/google' } });
+  t.ok(events.some(({ fetching }) => fetching?.includes('acme/cold/google')));
+  t.ok(events.at(-1).report);
+  t.match((await eventsOf({ input, targets: { google: 'soon' } })).at(-1), { problem: { detail: /"soon"/ } });
+});
+
+await t.test('a target is drawn as one version, under the verdict that answers it', async (t) => {
+  const cases = [
+    ['7', '7.5.0', 'Possible'],
+    ['7.0.0', '7.0.0', 'Blocked'],
+    ['6.50.0', '6.50.0', 'Allowed'],
+    ['>= 6.1', '6.50.0', 'No edit needed'],
+    ['8', '8.0.0', 'Blocked'],
+    ['9', '9.0.0', 'Blocked'],
+    ['latest', '8.0.0', 'Blocked'],
+    [undefined, '8.0.0', 'Blocked'],
+  ];
+  for (const [google, version, label] of cases) {
+    const { explanations, headline } = await reportOf({ input, targets: google && { google } });
+    t.same([explanations.map((each) => each.version), headline.label], [[version], label], google ?? 'no target');
+  }
+  const current = await reportOf({ input: { files: { 'main.tf': requires({ google: '>= 6' }) } } });
+  t.equal(current.headline.label, 'Resolved');
+});
+
+await t.test("pasted output keeps its tool, and an init error's terms are drawn", async (t) => {
+  const tofu = await reportOf({
+    input: { text: TREE.replaceAll('terraform.io/hashi', 'opentofu.org/hashi') },
+    targets: { google: '7' },
+  });
+  t.match(tofu, { tool: 'opentofu', headline: { label: 'Blocked' }, noPlan: /^A plan needs/ });
+  t.match(reportView(await reportOf({ input: { text: CONFLICT } })).markup, 'stops short');
+});
+
+await t.test('equal edits are one row, which names each place', async (t) => {
+  const files = { 'main.tf': ['a', 'b'].map((name) => call(name, 'acme/network/google', '1.0.0')).join('') };
+  const { markup } = reportView(await reportOf({ input: { files }, targets: { google: '7' } }));
+  t.match(markup, /2 calls of<\/strong> acme\/network\/google.*module\.a .*main\.tf:3.*module\.b .*main\.tf:7/);
+});
+
+await t.test('several roots get a plan and no tree', async (t) => {
+  const roots = { files: { 'a/main.tf': NETWORK, 'b/main.tf': call('cold', 'acme/cold/google') }, paths: ['**'] };
+  const report = await reportOf({ input: roots, targets: { google: '7' } });
+  t.equal(report.headline.label, 'Partly possible');
+  t.notMatch(reportView(report).markup, 'The module tree');
+  t.match((await eventsOf({ input: roots })).at(-1).problem.detail, 'Name a provider');
+});
+
+await t.test('no text of any reply becomes markup', async (t) => {
+  const MARKUP = '"><blink x="';
+  // These are parsed, or choose what is drawn.
+  const CHECKED = /^(kind|status|severity|outcome|tool|range|constraint)$/;
+  const tainted = (reply) =>
+    JSON.parse(JSON.stringify(reply), (key, value) =>
+      typeof value === 'string' && !CHECKED.test(key) && !/^\d/.test(value) ? value + MARKUP : value,
+    );
+  await service.call('PUT', '/v1/workspaces/shop', { input });
+  const views = [
+    reportView(tainted(await reportOf({ input: { example: 'five-modules' }, targets: { google: '7' } }))),
+    reportView(tainted(await reportOf({ input: { example: 'toolkit-gke' }, targets: { google: '8.0.0' } }))),
+    fleetView(tainted((await service.call('GET', '/v1/fleet?provider=google&version=8')).body)),
+    releasesView(tainted((await service.call('GET', '/v1/modules/acme/network/google/compatibility?version=7')).body)),
+  ];
+  for (const { markup } of views) {
+    t.match(markup, '&#60;blink');
+    t.notMatch(markup, '<blink');
+  }
+});
