@@ -176,7 +176,11 @@ await t.test("a workspace's link asks for the token, then opens its report", asy
   t.match(await verdictOf(page), /^Possible: 1 edit reaches hashicorp\/google 7\.5\.0/);
 
   await page.getByRole('link', { name: 'Fleet' }).click();
-  t.match(await ask(page, undefined, { Version: '7' }), /^Possible: 1 of 1 workspace can take/, 'the token is kept');
+  t.match(
+    await ask(page, undefined, { Version: '7' }),
+    /^Fleet: 0 of 1 workspace .*; 1 needs edits/,
+    'the token is kept',
+  );
   t.match(await sectionOf(page, 'in the way').innerText(), /acme\/network\/google 1\.0\.0/);
   t.same(await accessibilityFaults(page), []);
   await sectionOf(page, 'Workspaces').getByRole('link', { name: 'shop' }).click();

@@ -1,5 +1,6 @@
-import { providerType, shortAddress } from '../../config/address.ts';
+import { shortAddress } from '../../config/address.ts';
 import type { Change } from '../../contract/plan.ts';
+import { changeSubject, sizesOf } from '../phrases.ts';
 import { breaksOf, moduleLabel, placeOf } from '../wording.ts';
 import { type Content, html } from './html.ts';
 import { badge, fold, foldAfter, link, place, table } from './parts.ts';
@@ -32,11 +33,9 @@ function groupsOf(changes: readonly Change[]): Group[] {
 }
 
 function subjectOf(group: Group): Content {
-  const [{ kind, source, module }] = group;
-  if (group.length === 1) {
-    const subject = kind === 'module' ? moduleLabel(module) : `${providerType(source)} in ${moduleLabel(module)}`;
-    return html`<strong>${subject}</strong><div>${place(placeOf(group[0]))}</div>`;
-  }
+  const [{ kind, source }] = group;
+  if (group.length === 1)
+    return html`<strong>${changeSubject(group[0])}</strong><div>${place(placeOf(group[0]))}</div>`;
   const members = group.map((change) => html`<div>${moduleLabel(change.module)} ${place(placeOf(change))}</div>`);
   const what = kind === 'module' ? 'calls of' : 'constraints on';
   return fold(html`<strong>${group.length} ${what}</strong> ${shortAddress(source.replace(/\?.*/, ''))}`, members);
@@ -51,13 +50,13 @@ function editOf({ kind, from, to, fromConstraint, toConstraint }: Change): Conte
 
 function risksOf(group: Group): Content {
   const [change] = group;
-  if (change.kind === 'provider') return html`<span class="quiet">see the provider's release notes</span>`;
+  if (change.kind === 'provider') return html`<span class="quiet">those of the provider's own upgrade</span>`;
   const breaks = breaksOf(change);
   const checks = breaks.map(({ message }, index) => {
     const places = group.map((each) => place(placeOf(breaksOf(each)[index] ?? {})));
     return html`<div>${badge('unknown', 'check:')} ${message} <div class="links">${places}</div></div>`;
   });
-  const sizes = change.risks.filter((risk) => !breaks.includes(risk)).map(({ message }) => html`<div>${message}</div>`);
+  const sizes = sizesOf(change).map((size) => html`<div>${size}</div>`);
   const reading = change.links.map(({ kind, url, title }) => link(url, kind === 'compare' ? `Diff ${title}` : title));
   return html`${checks.length > MOST_OPEN_CHECKS ? fold(badge('unknown', `${checks.length} things to check`), checks) : checks}
     ${sizes}${change.risks.length === 0 && html`<span class="quiet">none found</span>`}

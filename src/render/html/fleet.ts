@@ -26,20 +26,18 @@ function foldedTable(headings: readonly string[], rows: readonly Content[][]): C
   return foldAfter(MOST_ROWS, rows, 'rows', (part) => table(headings, part));
 }
 
-function fleetVerdict({ provider, version, counts: { blocked, incomplete }, workspaces }: Fleet): Verdict {
-  if (workspaces.length === 0)
-    return { outcome: 'unknown', label: 'No workspaces', sentence: 'save one with PUT /v1/workspaces/{id}.' };
-  const arriving = workspaces.length - blocked - incomplete;
+function fleetVerdict({ provider, version, counts, workspaces }: Fleet): Verdict {
+  if (workspaces.length === 0) return { outcome: 'unknown', label: 'Fleet', sentence: 'no workspace is saved yet.' };
+  const ready = counts.satisfied + counts.refresh;
   const rest = [
-    ...(blocked > 0 ? [`${count(blocked, 'is', 'are')} blocked`] : []),
-    ...(incomplete > 0 ? [`${incomplete} could not be told`] : []),
-  ];
-  const reach = `${arriving} of ${count(workspaces.length, 'workspace')} can take ${shortAddress(provider)} ${version}`;
-  if (rest.length === 0) return { outcome: 'yes', label: 'Possible', sentence: `${reach}.` };
+    counts.edit > 0 && `${count(counts.edit, 'needs', 'need')} edits`,
+    counts.blocked > 0 && `${count(counts.blocked, 'is', 'are')} blocked`,
+    counts.incomplete > 0 && `${counts.incomplete} could not be told`,
+  ].filter((part) => part !== false);
   return {
-    outcome: blocked > 0 ? 'no' : 'unknown',
-    label: arriving > 0 ? 'Partly possible' : blocked > 0 ? 'Blocked' : 'Incomplete',
-    sentence: `${reach}; ${listed(rest)}.`,
+    outcome: counts.blocked > 0 ? 'no' : counts.incomplete > 0 ? 'unknown' : 'yes',
+    label: 'Fleet',
+    sentence: `${ready} of ${count(workspaces.length, 'workspace')} can take ${shortAddress(provider)} ${version} today${rest.length > 0 ? `; ${listed(rest)}` : ''}.`,
   };
 }
 

@@ -1,12 +1,12 @@
 import type { Diagnostic, Problem } from '../../contract/common.ts';
+import { rootOf, SEVERITY_LABELS } from '../phrases.ts';
 import { placeOf, type Verdict } from '../wording.ts';
 import { type Content, type Html, html } from './html.ts';
 
-export type Outcome = Verdict['outcome'];
+type Outcome = Verdict['outcome'];
 
 const SIGNS = { yes: '✓', no: '✕', unknown: '!' } as const;
 const SEVERITIES = ['error', 'warning', 'info'] as const;
-const SEVERITY_LABELS = { error: 'Error', warning: 'Warning', info: 'Note' } as const;
 
 /** A link if `url` is a web address, and plain content otherwise. */
 export function link(url: string | undefined, content: Content): Content {
@@ -81,7 +81,7 @@ export function diagnosticList(diagnostics: readonly Diagnostic[]): Content {
   ];
   const items = SEVERITIES.flatMap((wanted) => distinct.filter(({ severity }) => severity === wanted)).map(
     (each) => html`<li class="${each.severity}">
-      <strong>${SEVERITY_LABELS[each.severity]}:</strong> ${each.root && `[${each.root}]`} ${each.message}
+      <strong>${SEVERITY_LABELS[each.severity]}:</strong> ${rootOf(each) && `[${each.root}]`} ${each.message}
       ${place(placeOf(each))}
     </li>`,
   );

@@ -2,7 +2,8 @@ import { providerType, shortAddress } from '../../config/address.ts';
 import type { Provider } from '../../contract/common.ts';
 import type { Obstacle, Plan, Stage, Upstream } from '../../contract/plan.ts';
 import { placeAfter } from '../blocker-tree.ts';
-import { count, listed, moduleLabel, placeOf } from '../wording.ts';
+import { callersFollow, distinctObstacles, PLAN_TITLES, targetVersions } from '../phrases.ts';
+import { count, moduleLabel, placeOf } from '../wording.ts';
 import { changeTable } from './changes.ts';
 import { type Content, type Html, html } from './html.ts';
 import { badge, fold, link, place, table, titledList } from './parts.ts';
@@ -18,12 +19,7 @@ export const STATUS_OUTCOMES = {
 
 /** Everything in a plan but its verdict and its diagnostics. */
 export function planView(plan: Plan): Html {
-  const versions = (providers: readonly Provider[]) =>
-    listed(
-      providers
-        .filter(({ address }) => address in plan.targets)
-        .map(({ address, selected }) => `${providerType(address)} ${selected ?? 'none'}`),
-    );
+  const versions = (providers: readonly Provider[]) => targetVersions(plan, providers);
   const roots = (plan.roots ?? []).map(({ path, status, providers }) => [
     path,
     badge(STATUS_OUTCOMES[status], status),
@@ -37,10 +33,10 @@ export function planView(plan: Plan): Html {
   return html`${table(['Root', 'Status', 'Selects'], roots)}
     ${changeTable(plan.changes)}
     ${patchView(plan.patch, 'tfresolve.patch')}
-    ${titledList('Stages: one major at a time, each with its own init, plan and apply', stages, { isOrdered: true })}
-    ${titledList('Provider upgrade guides', guides)}
-    ${titledList('Other roots that use the edited files', affected)}
-    ${titledList('Waiting for, innermost first', plan.upstream.map(upstreamItem), { isOrdered: true })}
+    ${titledList(PLAN_TITLES.stages, stages, { isOrdered: true })}
+    ${titledList(PLAN_TITLES.guides, guides)}
+    ${titledList(PLAN_TITLES.affected, affected)}
+    ${titledList(PLAN_TITLES.upstream, plan.upstream.map(upstreamItem), { isOrdered: true })}
     ${obstacleList(plan.blockedBy)}
     ${titledList(
       'What would work instead',
@@ -56,7 +52,8 @@ function stageItem({ changes, patch }: Stage, position: number, reached: string)
 }
 
 function obstacleList(obstacles: readonly Obstacle[]): Content {
-  const items = obstacles.map(({ cap, root, message, ...at }) => {
+  const items = distinctObstacles(obstacles).map(({ obstacle, roots }) => {
+    const { cap, message } = obstacle;
     const innermost =
       cap &&
       !cap.own &&
@@ -64,9 +61,10 @@ function obstacleList(obstacles: readonly Obstacle[]): Content {
         ${moduleLabel(cap.module)} requires ${providerType(cap.provider)} <code>${cap.constraint}</code>
         ${place(placeAfter(cap.chain, cap), cap.url)}
       </div>`;
-    return html`${root && `[${root}]`} ${message} ${place(placeOf(at))}${innermost}`;
+    const blocked = roots.size > 0 && html`<div class="quiet">blocks ${[...roots].join(', ')}</div>`;
+    return html`${message} ${place(placeOf(obstacle))}${innermost}${blocked}`;
   });
-  return titledList('In the way', items, { most: 3 });
+  return titledList(PLAN_TITLES.obstacles, items, { most: 3 });
 }
 
 function upstreamItem({ package: name, newest, edits, callers }: Upstream): Html {
@@ -74,11 +72,7 @@ function upstreamItem({ package: name, newest, edits, callers }: Upstream): Html
     (edit) =>
       html`<li>${shortAddress(edit.subject)} <code>${edit.constraint}</code> ${place(placeOf(edit), edit.url)}</li>`,
   );
-  const follows = callers.map(({ package: caller, constraint, floats }) => {
-    const outcome = floats ? 'will float to it' : caller === null ? 'will need an edit' : 'must publish too';
-    return `${caller ?? 'your call'}${constraint === null ? '' : ` ("${constraint}")`} ${outcome}`;
-  });
   return html`<strong>${name}</strong>${newest && `, a release after ${newest}`}
-    <div class="quiet">Then ${listed(follows)}.</div>
+    <div class="quiet">Then ${callersFollow(callers)}.</div>
     ${lines.length > 0 && fold(`${count(lines.length, 'line')} to raise`, html`<ul>${lines}</ul>`)}`;
 }

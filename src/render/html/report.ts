@@ -1,4 +1,4 @@
-import { companionOf, shortAddress } from '../../config/address.ts';
+import { familyOf, shortAddress } from '../../config/address.ts';
 import type { ToolName } from '../../config/tool.ts';
 import type { Problem, Provider } from '../../contract/common.ts';
 import type { Explanation } from '../../contract/explain.ts';
@@ -6,7 +6,8 @@ import type { Plan } from '../../contract/plan.ts';
 import type { Resolution } from '../../contract/resolve.ts';
 import { parseVersion } from '../../versions/version.ts';
 import { afterExplain, afterPlan, type NextStep } from '../next-steps.ts';
-import { count, explainContext, listed, planVerdict, type Verdict } from '../wording.ts';
+import { abridged, commandLine } from '../phrases.ts';
+import { count, explainContext, planVerdict, type Verdict } from '../wording.ts';
 import { chart } from './chart.ts';
 import { type Content, type Html, html } from './html.ts';
 import { ModuleTree } from './module-tree.ts';
@@ -34,14 +35,17 @@ export type ReportEvent =
   | { readonly report: Report }
   | { readonly problem: Pick<Problem, 'detail' | 'diagnostics'> };
 
-const MOST_AWAITED = 3;
+/** Notes that repeat a part of the plan. */
+const DRAWN_IN_PLAN = ['only-obstacle', 'affects-other-root'];
 
 export function reportView(report: Report): Html {
   const { resolution, explanations, plan } = report;
   const tree = new ModuleTree(resolution?.modules ?? []);
   const blockers = explanations.flatMap(({ blockers, companions }) => [...blockers, ...companions]);
   const diagnostics = [...explanations, plan, resolution].flatMap((reply) => reply?.diagnostics ?? []);
-  const notes = diagnosticList(diagnostics.filter(({ severity }) => severity === 'info'));
+  const notes = diagnosticList(
+    diagnostics.filter(({ severity, code }) => severity === 'info' && !DRAWN_IN_PLAN.includes(code)),
+  );
   return html`${summary(report)}
     ${diagnosticList(diagnostics.filter(({ severity }) => severity !== 'info'))}
     ${explanations.map((explanation) => chartSection(explanation, resolution?.providers ?? [], tree))}
@@ -66,11 +70,7 @@ function summary({ headline, explanations, plan, tool }: Report): Html {
 
 function awaitedLine({ upstream }: Plan): Content {
   const names = upstream.map((each) => each.package);
-  const named =
-    names.length > MOST_AWAITED
-      ? [...names.slice(0, MOST_AWAITED - 1), `${names.length - MOST_AWAITED + 1} others`]
-      : names;
-  return names.length > 0 && `It needs ${names.length === 1 ? 'a new release' : 'new releases'} of ${listed(named)}.`;
+  return names.length > 0 && `It needs ${names.length === 1 ? 'a new release' : 'new releases'} of ${abridged(names)}.`;
 }
 
 function verdictLine({ outcome, label, sentence }: Verdict): Html {
@@ -82,32 +82,35 @@ function nextLine({ text, command }: NextStep): Html {
   const [, provider, version] = command ?? [];
   const action =
     command &&
-    html`<code class="command">tfresolve ${command.join(' ')}</code>
+    html`<code class="command">${commandLine(command)}</code>
       <button type="button" data-provider="${provider}" data-version="${version}">Plan for ${provider} ${version}</button>`;
   return html`<strong>Next:</strong> ${text} ${action}`;
 }
 
+/** The chart of the provider asked about, and folded below it that of google-beta, which has to move with google. */
 function chartSection(explanation: Explanation, providers: readonly Provider[], tree: ModuleTree): Content {
-  const { provider: address, version, blockers, companions } = explanation;
-  const provider = providers.find((each) => each.address === address);
+  const { version, blockers, companions } = explanation;
+  const [main, companion] = familyOf(explanation.provider).flatMap((member) =>
+    providers.filter(({ address }) => address === member),
+  );
   const target = parseVersion(version ?? '');
-  if (!provider || !target) return false;
-  const companion = providers.find((each) => each.address === companionOf(address));
-  const tally = ({ requirements }: Provider, excluding: number) => {
+  if (!main || !target) return false;
+  const tally = ({ address, requirements }: Provider) => {
     const all = count(requirements.filter(({ constraint }) => constraint !== null).length, 'constraint');
+    const excluding = (address === explanation.provider ? blockers : companions).length;
     return `${excluding} of ${all} ${excluding === 1 ? 'excludes' : 'exclude'} ${version} today`;
   };
   const companionChart =
     companion &&
     fold(
-      html`<strong>google-beta</strong> moves with google: ${tally(companion, companions.length)}`,
+      html`<strong>google-beta</strong> moves with google: ${tally(companion)}`,
       chart(companion, target, tree),
       blockers.length === 0 && companions.length > 0,
     );
   return section(
-    `What each module allows of ${shortAddress(address)}`,
-    html`<p class="quiet">${tally(provider, blockers.length)}. Each bar covers the published versions that a range allows.</p>
-      ${chart(provider, target, tree)}${companionChart}`,
+    `What each module allows of ${shortAddress(main.address)}`,
+    html`<p class="quiet">${tally(main)}. Each bar covers the published versions that a range allows.</p>
+      ${chart(main, target, tree)}${companionChart}`,
   );
 }
 

@@ -1,17 +1,13 @@
 import { providerType } from '../../config/address.ts';
 import type { ModuleCall } from '../../contract/common.ts';
 import type { Fix, FixableBlocker } from '../../contract/explain.ts';
+import { FIX_LABELS } from '../phrases.ts';
 import { count } from '../wording.ts';
 import { type Content, type Html, html } from './html.ts';
 import type { ModuleTree } from './module-tree.ts';
 import { badge, fold, place } from './parts.ts';
 
-const FIX_BADGES = {
-  constraint: ['yes', 'fix'],
-  upgrade: ['yes', 'fix'],
-  none: ['no', 'no fix yet'],
-  unknown: ['unknown', 'fix unknown'],
-} as const;
+const FIX_OUTCOMES = { constraint: 'yes', upgrade: 'yes', none: 'no', unknown: 'unknown' } as const;
 /** Beside a path to a blocker, more calls than this that are not in the way fold into one line. */
 const MOST_BYSTANDERS = 3;
 /** With more blockers than this, a path is open only as far as the call that the user can move. */
@@ -64,7 +60,7 @@ class TreeDrawing {
     const title = html`<span class="${isOnPath && 'leading'}">module.${name}</span>
       <span class="quiet">${source.replace(/\?.*/, '')}</span> ${version}
       ${!isOnPath && size > 0 && html`<span class="quiet">(${count(size, 'module')} below)</span>`}
-      ${fixes.map(({ kind, to }) => badge(FIX_BADGES[kind][0], kind === 'upgrade' ? `fix: ${to}` : FIX_BADGES[kind][1]))}`;
+      ${fixes.map(({ kind, to }) => badge(FIX_OUTCOMES[kind], `${FIX_LABELS[kind]}${to ? `: ${to}` : ''}`))}`;
     const isOpen = isOnPath && fixes.length === 0;
     const body = isOnPath || size > 0 ? fold(title, this.below(key), isOpen) : html`<div class="leaf">${title}</div>`;
     // A link cannot stand inside a summary, which is a button.
@@ -90,6 +86,5 @@ class TreeDrawing {
 }
 
 function fixLine({ kind, message }: Fix): Content {
-  const [outcome, label] = FIX_BADGES[kind];
-  return html`<div class="fix">${badge(outcome, `${label}:`)} ${message}</div>`;
+  return html`<div class="fix">${badge(FIX_OUTCOMES[kind], `${FIX_LABELS[kind]}:`)} ${message}</div>`;
 }
