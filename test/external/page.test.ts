@@ -120,6 +120,13 @@ await t.test('a folder can be dropped', async (t) => {
   t.match(await ask(page, undefined, {}), /^Blocked: 2 constraints exclude hashicorp\/google 7\.5\.0/);
 });
 
+await t.test('a blocked report offers the version within reach', async (t) => {
+  const { page } = await open(t);
+  await ask(page, 'Paste', { Configuration: FILE, Provider: 'google', Version: '8' });
+  await page.getByRole('button', { name: 'Plan for google 7' }).click();
+  t.match(await verdictOf(page), /^Possible: 1 edit reaches hashicorp\/google 7\.5\.0/);
+});
+
 await t.test('a cold crawl shows what it fetches', async (t) => {
   const { page } = await open(t);
   let proceed = () => {};

@@ -95,7 +95,21 @@ await t.test("pasted output keeps its tool, and an init error's terms are drawn"
 await t.test('equal edits are one row, which names each place', async (t) => {
   const files = { 'main.tf': ['a', 'b'].map((name) => call(name, 'acme/network/google', '1.0.0')).join('') };
   const { markup } = reportView(await reportOf({ input: { files }, targets: { google: '7' } }));
-  t.match(markup, /2 calls of<\/strong> acme\/network\/google.*module\.a .*main\.tf:3.*module\.b .*main\.tf:7/);
+  t.match(
+    markup.replaceAll('<wbr>', ''),
+    /2 calls of<\/strong> acme\/network\/google.*module\.a .*main\.tf:3.*module\.b .*main\.tf:7/,
+  );
+});
+
+await t.test('the effective range says yes only where the verdict does', async (t) => {
+  const findingOf = async (text, google) => {
+    const { markup } = reportView(await reportOf({ input: { files: { 'main.tf': text } }, targets: { google } }));
+    return /class="effective".*?class="badge (\w+)"/s.exec(markup)[1];
+  };
+  const open = requires({ google: '>= 6' });
+  t.equal(await findingOf(open, '7.0.0'), 'yes');
+  t.equal(await findingOf(open, '7.1.0-beta1'), 'unknown');
+  t.equal(await findingOf(open + call('bucket', 's3::https://example.invalid/module.zip'), '7.0.0'), 'unknown');
 });
 
 await t.test('several roots get a plan and no tree', async (t) => {

@@ -1,9 +1,8 @@
-import { shortAddress } from '../../config/address.ts';
 import type { Change } from '../../contract/plan.ts';
 import { changeSubject, sizesOf } from '../phrases.ts';
 import { breaksOf, moduleLabel, placeOf } from '../wording.ts';
 import { type Content, html } from './html.ts';
-import { badge, fold, foldAfter, link, place, table } from './parts.ts';
+import { badge, fold, foldAfter, link, place, sourceText, table } from './parts.ts';
 
 /** Changes that differ only in where they stand. */
 type Group = readonly [Change, ...Change[]];
@@ -38,7 +37,7 @@ function subjectOf(group: Group): Content {
     return html`<strong>${changeSubject(group[0])}</strong><div>${place(placeOf(group[0]))}</div>`;
   const members = group.map((change) => html`<div>${moduleLabel(change.module)} ${place(placeOf(change))}</div>`);
   const what = kind === 'module' ? 'calls of' : 'constraints on';
-  return fold(html`<strong>${group.length} ${what}</strong> ${shortAddress(source.replace(/\?.*/, ''))}`, members);
+  return fold(html`<strong>${group.length} ${what}</strong> ${sourceText(source)}`, members);
 }
 
 function editOf({ kind, from, to, fromConstraint, toConstraint }: Change): Content {
@@ -54,7 +53,10 @@ function risksOf(group: Group): Content {
   const breaks = breaksOf(change);
   const checks = breaks.map(({ message }, index) => {
     const places = group.map((each) => place(placeOf(breaksOf(each)[index] ?? {})));
-    return html`<div>${badge('unknown', 'check:')} ${message} <div class="links">${places}</div></div>`;
+    const check = html`${badge('unknown', 'check:')} ${message}`;
+    return group.length > 1
+      ? fold(check, html`<div class="links">${places}</div>`)
+      : html`<div>${check} ${places}</div>`;
   });
   const sizes = sizesOf(change).map((size) => html`<div>${size}</div>`);
   const reading = change.links.map(({ kind, url, title }) => link(url, kind === 'compare' ? `Diff ${title}` : title));

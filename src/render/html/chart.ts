@@ -2,7 +2,7 @@ import { providerType } from '../../config/address.ts';
 import type { Provider, Requirement } from '../../contract/common.ts';
 import { parseConstraint } from '../../versions/constraint.ts';
 import { compareVersions, formatVersion, type Version } from '../../versions/version.ts';
-import { formatSet, intersectAll, tolerates, type VersionSet } from '../../versions/version-set.ts';
+import { contains, formatSet, intersectAll, tolerates, type VersionSet } from '../../versions/version-set.ts';
 import { moduleLabel } from '../wording.ts';
 import type { Axis } from './axis.ts';
 import { type Html, html } from './html.ts';
@@ -26,7 +26,7 @@ const MOST_ALLOWING = 4;
 const MOST_NAMES = 12;
 
 /** One bar for each distinct requirement on `provider`, on an axis of its published versions. */
-export function chart(provider: Provider, target: Version, tree: ModuleTree): Html {
+export function chart(provider: Provider, target: Version, tree: ModuleTree, isComplete: boolean): Html {
   const demands = provider.requirements.flatMap((each) =>
     each.constraint === null ? [] : { ...each, set: parseConstraint(each.constraint, 'provider').set },
   );
@@ -36,10 +36,12 @@ export function chart(provider: Provider, target: Version, tree: ModuleTree): Ht
   const rows = (allows: boolean) =>
     bars.filter(({ set }) => tolerates(set, target) === allows).map((bar) => tracks.row(barLabel(bar, tree), bar.set));
   const version = formatVersion(target);
+  const effective = intersectAll(sets);
+  const doubt = !isComplete ? 'not all read' : contains(effective, target) ? undefined : 'a prerelease';
   const together = html`<strong>All together</strong> <span class="range">${rangeText(provider.range)}</span>`;
   return html`<div class="chart" role="group" aria-label="Requirements on ${providerType(provider.address)}">
     ${tracks.heading()}
-    <div class="effective">${tracks.row(together, intersectAll(sets))}</div>
+    <div class="effective">${tracks.row(together, effective, doubt)}</div>
     ${foldAfter(MOST_BLOCKING, rows(false), `ranges that exclude ${version}`)}
     ${foldAfter(MOST_ALLOWING, rows(true), `ranges that allow ${version}`)}
   </div>`;

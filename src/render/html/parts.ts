@@ -1,3 +1,4 @@
+import { shortAddress } from '../../config/address.ts';
 import type { Diagnostic, Problem } from '../../contract/common.ts';
 import { rootOf, SEVERITY_LABELS } from '../phrases.ts';
 import { placeOf, type Verdict } from '../wording.ts';
@@ -68,6 +69,12 @@ export function table(headings: readonly string[], rows: readonly (readonly Cont
     <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
     <tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>`)}</tbody>
   </table>`;
+}
+
+/** A module's source or a provider's address, without its query. A line may break after each slash. */
+export function sourceText(source: string): Content {
+  const parts = shortAddress(source.replace(/\?.*/, '')).split(/(?<=\/)(?!\/)/);
+  return parts.map((part, index) => html`${index > 0 && html`<wbr>`}${part}`);
 }
 
 export function rangeText(range: string): Html {

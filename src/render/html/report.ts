@@ -6,7 +6,7 @@ import type { Plan } from '../../contract/plan.ts';
 import type { Resolution } from '../../contract/resolve.ts';
 import { parseVersion } from '../../versions/version.ts';
 import { afterExplain, afterPlan, type NextStep } from '../next-steps.ts';
-import { abridged, commandLine } from '../phrases.ts';
+import { commandLine } from '../phrases.ts';
 import { count, explainContext, planVerdict, type Verdict } from '../wording.ts';
 import { chart } from './chart.ts';
 import { type Content, type Html, html } from './html.ts';
@@ -69,8 +69,11 @@ function summary({ headline, explanations, plan, tool }: Report): Html {
 }
 
 function awaitedLine({ upstream }: Plan): Content {
-  const names = upstream.map((each) => each.package);
-  return names.length > 0 && `It needs ${names.length === 1 ? 'a new release' : 'new releases'} of ${abridged(names)}.`;
+  const awaited =
+    upstream.length === 1
+      ? `a new release of ${upstream[0]?.package}`
+      : `new releases of ${upstream.length} packages, which the plan lists`;
+  return upstream.length > 0 && `It needs ${awaited}.`;
 }
 
 function verdictLine({ outcome, label, sentence }: Verdict): Html {
@@ -89,7 +92,7 @@ function nextLine({ text, command }: NextStep): Html {
 
 /** The chart of the provider asked about, and folded below it that of google-beta, which has to move with google. */
 function chartSection(explanation: Explanation, providers: readonly Provider[], tree: ModuleTree): Content {
-  const { version, blockers, companions } = explanation;
+  const { version, blockers, companions, complete } = explanation;
   const [main, companion] = familyOf(explanation.provider).flatMap((member) =>
     providers.filter(({ address }) => address === member),
   );
@@ -104,13 +107,13 @@ function chartSection(explanation: Explanation, providers: readonly Provider[], 
     companion &&
     fold(
       html`<strong>google-beta</strong> moves with google: ${tally(companion)}`,
-      chart(companion, target, tree),
+      chart(companion, target, tree, complete),
       blockers.length === 0 && companions.length > 0,
     );
   return section(
     `What each module allows of ${shortAddress(main.address)}`,
     html`<p class="quiet">${tally(main)}. Each bar covers the published versions that a range allows.</p>
-      ${chart(main, target, tree)}${companionChart}`,
+      ${chart(main, target, tree, complete)}${companionChart}`,
   );
 }
 

@@ -5,7 +5,7 @@ import { FIX_LABELS } from '../phrases.ts';
 import { count } from '../wording.ts';
 import { type Content, type Html, html } from './html.ts';
 import type { ModuleTree } from './module-tree.ts';
-import { badge, fold, place } from './parts.ts';
+import { badge, fold, place, sourceText } from './parts.ts';
 
 const FIX_OUTCOMES = { constraint: 'yes', upgrade: 'yes', none: 'no', unknown: 'unknown' } as const;
 /** Beside a path to a blocker, more calls than this that are not in the way fold into one line. */
@@ -42,7 +42,7 @@ class TreeDrawing {
     const leading = children.filter((call) => this.#onPath.has(call.key));
     const bystanders = children.filter((call) => !this.#onPath.has(call.key)).map((call) => this.#call(call, key));
     const isCrowded = (leading.length > 0 || this.#blockersIn.has(key)) && bystanders.length > MOST_BYSTANDERS;
-    const summary = html`<span class="quiet">${bystanders.length} more calls, none in the way</span>`;
+    const summary = html`<span class="quiet">${bystanders.length} more calls, with no blocker found</span>`;
     return html`<ul>
       ${this.#fixesOf(key).map((fix) => html`<li>${fixLine(fix)}</li>`)}
       ${this.#blockersIn.get(key)?.map((blocker) => this.#blocker(blocker))}
@@ -57,8 +57,8 @@ class TreeDrawing {
     const size = this.#sizeOf(key);
     const fixes = this.#isBrief ? this.#fixesOf(key) : [];
     const name = parent === '' ? key : key.slice(parent.length + 1);
-    const title = html`<span class="${isOnPath && 'leading'}">module.${name}</span>
-      <span class="quiet">${source.replace(/\?.*/, '')}</span> ${version}
+    const title = html`${fixes.length > 0 && badge('no', false)}<span class="${isOnPath && 'leading'}">module.${name}</span>
+      <span class="quiet">${sourceText(source)}</span> ${version}
       ${!isOnPath && size > 0 && html`<span class="quiet">(${count(size, 'module')} below)</span>`}
       ${fixes.map(({ kind, to }) => badge(FIX_OUTCOMES[kind], `${FIX_LABELS[kind]}${to ? `: ${to}` : ''}`))}`;
     const isOpen = isOnPath && fixes.length === 0;
