@@ -1,6 +1,6 @@
 import { Declarations } from './declarations.ts';
-import type { DirectoryFacts, OutputRead } from './facts.ts';
-import { isOverrideFile, tofuTwin } from './file-names.ts';
+import type { DirectoryFacts, OutputRead, Written } from './facts.ts';
+import { isOverrideFile, isTofuFile } from './file-names.ts';
 import type { Call, InFile, Module, ToolRequirement } from './module.ts';
 import { readProviderRequirements } from './provider-requirements.ts';
 import type { Rules } from './tool.ts';
@@ -16,9 +16,11 @@ export function compileModule(facts: DirectoryFacts, rules: Rules): Module {
 }
 
 function compile(declarations: Declarations): Module {
+  const { requirements, providerNames } = readProviderRequirements(declarations);
   return {
     files: declarations.files,
-    ...readProviderRequirements(declarations),
+    requirements,
+    providerNames,
     toolRequirements: readToolRequirements(declarations),
     calls: readCalls(declarations),
     variables: readVariables(declarations),
@@ -37,7 +39,7 @@ function readToolRequirements(declarations: Declarations): ToolRequirement[] {
   const applicable = rules.readsToolVersionInTf
     ? effective
     : [
-        ...effective.filter(({ file }) => tofuTwin(file) === file),
+        ...effective.filter(({ file }) => isTofuFile(file)),
         ...declarations.all('openTofuVersions', (version, file) => ({ version, file })),
       ];
   return applicable.flatMap(({ version, file }) => {
@@ -46,14 +48,19 @@ function readToolRequirements(declarations: Declarations): ToolRequirement[] {
   });
 }
 
+/** Field by field, since spreading facts of many shapes is several times slower, and this runs for every request. */
+function writtenIn<T>(file: string, { value, line, start, end }: Written<T>): InFile<Written<T>> {
+  return { value, line, start, end, file };
+}
+
 function readCalls(declarations: Declarations): Call[] {
   const blocks = declarations.all('calls', ({ name, line, source, version, arguments: inputs }, file) => ({
     name,
     file,
     line,
-    source: source && { ...source, file },
-    version: version && { ...version, file },
-    arguments: inputs.map((input) => ({ ...input, file })),
+    source: source && writtenIn(file, source),
+    version: version && writtenIn(file, version),
+    arguments: inputs.map((input) => ({ name: input.name, line: input.line, value: input.value, file })),
   }));
   const merged = declarations.merge(blocks, {
     keyOf: ({ name }) => name,

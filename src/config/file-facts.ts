@@ -139,14 +139,15 @@ class FactReader {
 
   #requiredProvider(attribute: Attribute): RequiredProviderFact {
     const { file } = this;
-    const fact = { name: attribute.name, entry: file.span(attribute) };
-    if (attribute.value.kind !== 'object') return { ...fact, version: file.string(attribute, { orNumber: true }) };
+    const entry = file.span(attribute);
+    if (attribute.value.kind !== 'object')
+      return { name: attribute.name, entry, version: file.string(attribute, { orNumber: true }) };
     const { items } = attribute.value;
     for (const { name, start } of items) {
       if (!REQUIREMENT_KEYS.includes(name)) file.fault(start, `"${name}" is none of ${REQUIREMENT_KEYS.join(', ')}`);
     }
     const item = (name: string) => file.string(items.findLast((each) => each.name === name));
-    return { ...fact, source: item('source'), version: item('version') };
+    return { name: attribute.name, entry, source: item('source'), version: item('version') };
   }
 
   provider(block: Block): void {

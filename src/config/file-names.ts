@@ -39,6 +39,10 @@ export function isRelevantPath(path: string): boolean {
   );
 }
 
+export function isTofuFile(name: string): boolean {
+  return /\.tofu(\.json|test\.hcl|test\.json)?$/.test(name);
+}
+
 /** The OpenTofu file that hides this one, were it there. */
 export function tofuTwin(name: string): string {
   return name.replace(/\.tf(\.json|test\.hcl|test\.json)?$/, '.tofu$1');
@@ -46,9 +50,7 @@ export function tofuTwin(name: string): string {
 
 /** Of a directory's configuration files, those that `tool` reads, in name order. */
 export function visibleTo(tool: ToolName, names: readonly string[]): string[] {
-  const isTofu = (name: string) => tofuTwin(name) === name;
+  if (tool === 'terraform') return names.filter((name) => !isTofuFile(name)).sort();
   const present = new Set(names);
-  const isVisible = (name: string) =>
-    tool === 'terraform' ? !isTofu(name) : isTofu(name) || !present.has(tofuTwin(name));
-  return names.filter(isVisible).sort();
+  return names.filter((name) => isTofuFile(name) || !present.has(tofuTwin(name))).sort();
 }

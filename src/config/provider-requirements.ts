@@ -62,7 +62,11 @@ export function readProviderRequirements(declarations: Declarations): Pick<Modul
 function effectiveEntries(declarations: Declarations): Iterable<InFile<RequiredProviderFact>> {
   const entries = new Map<string, InFile<RequiredProviderFact>>();
   let first: Place | undefined;
-  for (const block of declarations.all('requiredProviders', (fact, file) => ({ ...fact, file }))) {
+  for (const block of declarations.all('requiredProviders', (fact, file) => ({
+    file,
+    line: fact.line,
+    entries: fact.entries,
+  }))) {
     if (first && !isOverrideFile(block.file)) {
       declarations.fault(
         block,
@@ -70,7 +74,8 @@ function effectiveEntries(declarations: Declarations): Iterable<InFile<RequiredP
       );
     }
     first ??= block;
-    for (const entry of block.entries) entries.set(entry.name, { ...entry, file: block.file });
+    for (const { name, entry, source, version } of block.entries)
+      entries.set(name, { name, entry, source, version, file: block.file });
   }
   return entries.values();
 }

@@ -63,7 +63,11 @@ export class SourceFile {
   }
 
   written(attribute: Attribute | undefined): Written<Expression> | undefined {
-    return attribute && { value: attribute.value, ...this.span(attribute) };
+    return attribute && this.#place(attribute.value, attribute);
+  }
+
+  #place<T>(value: T, { start, end }: Attribute): Written<T> {
+    return { value, line: this.lineAt(start), start, end };
   }
 
   /** The attribute's constant string. Anything else is a fault. */
@@ -71,7 +75,7 @@ export class SourceFile {
     if (!attribute) return undefined;
     const value = constantOf(attribute.value);
     if (typeof value === 'string' || (orNumber && typeof value === 'number')) {
-      return { value: String(value), ...this.span(attribute) };
+      return this.#place(String(value), attribute);
     }
     return this.fault(attribute.start, `"${attribute.name}" must be a constant string`);
   }

@@ -45,7 +45,8 @@ export async function explain(root: Root, options: ExplainOptions): Promise<Expl
       message: `Could not read the versions of ${shortAddress(provider)}: ${lookup.reason}`,
     });
   }
-  return { ...answer, diagnostics: [...caveats(root, answer), ...answer.diagnostics] };
+  answer.diagnostics.unshift(...caveats(root, answer));
+  return answer;
 }
 
 function blockersOf(root: Root, provider: string | undefined, version: Version | undefined): Blocker[] {
