@@ -7,6 +7,7 @@ import { versionArgument } from './arguments.ts';
 import { admitProviderVersion } from './edit/rewrite-constraint.ts';
 import { firstFitting } from './plan/candidate.ts';
 import type { Choice } from './plan/choice.ts';
+import { withoutRepeats } from './plan/notes.ts';
 import { scenarioFor } from './plan/plan.ts';
 import { Planner } from './plan/planner.ts';
 import { bestReachable } from './plan/reach.ts';
@@ -40,7 +41,15 @@ export async function withFixes(root: Root, explanation: Explanation): Promise<E
     Promise.all(companions.map(fix)),
     root.complete ? bestReachable(planner, scenario, provider) : undefined,
   ]);
-  return { ...explanation, blockers: fixed, companions: fixedCompanions, bestReachable: versionText(best) };
+  const gaps = blockers.length > 0 ? withoutRepeats(planner.gaps, ({ message }) => message) : [];
+  return {
+    ...explanation,
+    blockers: fixed,
+    companions: fixedCompanions,
+    bestReachable: versionText(best),
+    complete: explanation.complete && gaps.length === 0,
+    diagnostics: [...explanation.diagnostics, ...gaps],
+  };
 }
 
 function ownFix({ module, constraint }: FixableBlocker, version: Version): Fix {

@@ -199,6 +199,16 @@ t.test('an unreadable release that might be the answer makes the plan incomplete
   t.equal((await plan(net('3.0.0'), seven, {}, { down: ['hashicorp/google'] })).status, 'incomplete');
 });
 
+t.test('a certain block whose details could not be read says so', async (t) => {
+  const reply = await plan(net('3.0.0') + call('k', 'acme/key/google'), seven, {}, { down: ['acme/net/google@4.0.0'] });
+  t.has(reply, {
+    status: 'blocked',
+    complete: false,
+    blockedBy: [{ module: 'k' }],
+    diagnostics: [{ code: 'unreadable', module: 'net' }],
+  });
+});
+
 t.test('a target that nothing publishes is blocked, used or not', async (t) => {
   for (const targets of [{ google: '9' }, { gogle: '7' }, { google: '8.0.0-beta1' }])
     t.match(await plan(net('3.0.0'), targets), { status: 'blocked', blockedBy: [{ reason: 'unpublished' }] });

@@ -85,6 +85,8 @@ async function planAsPublished(graph: Graph, scope: Scope, options: PlanOptions)
     unpublishedTargets(asked, aim).length > 0 ? noneMoves(base, { kind: 'blocked' }) : await partition(planner, base);
   const { split, draft } = await verifiedDraft(planner, base, attempt, unreadable);
   const { obstacles, ...block } = await describeBlock(planner, base, asked, aim, split);
+  // A block can be certain while its details, such as the best within reach, are not.
+  const gaps = obstacles.size > 0 ? planner.gaps : [];
   const outcomes = await Promise.all(loaded.map((each) => outcomeOf(each, split, draft, obstacles)));
 
   const single = typeof scope === 'string' ? outcomes[0] : undefined;
@@ -105,6 +107,7 @@ async function planAsPublished(graph: Graph, scope: Scope, options: PlanOptions)
   const diagnostics: Diagnostic[] = [
     ...(single?.diagnostics ?? outcomes.flatMap(({ path, diagnostics }) => inRoot(path, diagnostics))),
     ...block.alternatives.map(({ message }) => ({ severity: 'info', code: 'only-obstacle', message }) as const),
+    ...gaps,
     ...base.keep.unmatched(roots),
     ...unusedTargets(
       asked,
@@ -129,7 +132,7 @@ async function planAsPublished(graph: Graph, scope: Scope, options: PlanOptions)
     ...(!single && { roots: outcomes.map(({ path, status, providers }) => ({ path, status, providers })) }),
     affectedRoots: affected,
     hypothetical: false,
-    complete: outcomes.every(({ status, root }) => status !== 'incomplete' && root?.complete),
+    complete: gaps.length === 0 && outcomes.every(({ status, root }) => status !== 'incomplete' && root?.complete),
     diagnostics: withoutRepeats(diagnostics, ({ root, module, message, file, line }) =>
       [root, module, message, file && line].join('\n'),
     ),

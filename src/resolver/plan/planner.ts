@@ -20,6 +20,8 @@ export interface Solved {
 /** Finds the best releases for the user's calls. What it reads for one scenario serves all the others. */
 export class Planner {
   readonly choices: readonly Choice[];
+  /** What could not be read, of all that any solution so far has rested on. */
+  readonly gaps: Diagnostic[] = [];
 
   constructor(
     readonly graph: Graph,
@@ -89,6 +91,7 @@ export class Planner {
           message: `Could not read the versions of ${shortAddress(address)}: ${lookup.reason}`,
         });
     }
+    this.gaps.push(...gaps);
     return gaps;
   }
 }
