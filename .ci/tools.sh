@@ -11,8 +11,7 @@ conda_tool opentofu opentofu
 conda_tool jq jq
 conda_tool postgresql postgresql
 conda_tool docker-compose docker-compose
-conda_tool nodejs nodejs=24 # as in the Dockerfile
-conda_tool node-24 nodejs=24
+conda_tool node-24 nodejs=24 # for Renovate, and as in the Dockerfile
 
 # Renovate needs a newer Node than the project does.
 renovate=$tools/renovate-44.121.2
@@ -25,7 +24,7 @@ export JQ=$tools/jq/bin/jq
 export TOFU=$tools/opentofu/bin/tofu
 export POSTGRES_PREFIX=$tools/postgresql
 export DOCKER_COMPOSE=$tools/docker-compose/bin/docker-compose
-export IMAGE_NODE=$tools/nodejs/bin/node
+export IMAGE_NODE=$tools/node-24/bin/node
 export NODE_24=$tools/node-24/bin/node
 export RENOVATE=$renovate/node_modules/renovate
 

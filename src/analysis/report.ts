@@ -1,10 +1,10 @@
-import { companionOf } from '../config/address.ts';
 import { readPaste } from '../config/pasted/paste.ts';
 import type { Provider } from '../contract/common.ts';
 import type { Explanation } from '../contract/explain.ts';
 import type { Plan, PlanOptions } from '../contract/plan.ts';
 import type { Resolution } from '../contract/resolve.ts';
 import type { Report } from '../render/html/report.ts';
+import { mostHeldBack } from '../render/next-steps.ts';
 import { explainVerdict, planVerdict, resolveVerdict, type Verdict } from '../render/wording.ts';
 import { providerArgument } from '../resolver/arguments.ts';
 import { Refusal } from '../resolver/errors.ts';
@@ -62,9 +62,7 @@ function targetsOf({ provider, version }: Explanation): Record<string, string> {
 }
 
 function defaultTargets({ providers }: Resolution): Record<string, string> | undefined {
-  const behind = providers.filter(({ selected, latest }) => latest !== null && selected !== latest);
-  const held = behind.find(({ selected }) => selected === null) ?? behind.find(({ address }) => companionOf(address));
-  const provider = held ?? behind[0];
+  const provider = mostHeldBack(providers);
   return provider && { [provider.address]: 'latest' };
 }
 

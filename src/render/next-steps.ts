@@ -1,5 +1,6 @@
-import { providerType, shortAddress } from '../config/address.ts';
+import { companionOf, providerType, shortAddress } from '../config/address.ts';
 import { TOOLS, type ToolName } from '../config/tool.ts';
+import type { Provider } from '../contract/common.ts';
 import type { Explanation } from '../contract/explain.ts';
 import type { Plan } from '../contract/plan.ts';
 import { listed, packageOf } from './wording.ts';
@@ -14,6 +15,14 @@ export interface NextStep {
 export function providerWord(address: string): string {
   const short = shortAddress(address);
   return short.startsWith('hashicorp/') ? providerType(short) : short;
+}
+
+/** The provider most worth asking about: one in conflict, else google if it is behind, else any that is. */
+export function mostHeldBack(providers: readonly Provider[]): Provider | undefined {
+  const behind = providers.filter(({ selected, latest }) => latest !== null && selected !== latest);
+  return (
+    behind.find(({ selected }) => selected === null) ?? behind.find(({ address }) => companionOf(address)) ?? behind[0]
+  );
 }
 
 function majorOf(version: string): string {
@@ -46,7 +55,7 @@ export function afterExplain(
     const target = version.endsWith('.0.0') ? majorOf(version) : version;
     return { text: 'find the fewest edits that work together:', command: ['plan', providerWord(provider), target] };
   }
-  const sources = waiting.flatMap(({ chain, fix }) => chain.find(({ key }) => key === fix?.module)?.source ?? []);
+  const sources = waiting.flatMap(({ chain }) => chain.findLast(({ source }) => !source.startsWith('.'))?.source ?? []);
   const packages = new Set(sources.map(packageOf));
   const awaited = packages.size > 3 ? `new releases of ${packages.size} packages` : listed([...packages]);
   const reach = withinReach(provider, bestReachable, selected);

@@ -3,6 +3,7 @@ import type { Check } from '../contract/check.ts';
 import type { Diagnostic, Provider } from '../contract/common.ts';
 import type { Compatibility } from '../contract/compatibility.ts';
 import type { Explanation } from '../contract/explain.ts';
+import type { Fleet } from '../contract/fleet.ts';
 import type { Change, Plan, Risk } from '../contract/plan.ts';
 import type { Resolution } from '../contract/resolve.ts';
 
@@ -215,5 +216,20 @@ export function compatibilityVerdict({
     outcome: 'yes',
     label: 'Found',
     sentence: `of ${all}, ${allowing} ${subject}: ${oldest === newest ? newest : `the oldest is ${oldest} and the newest ${newest}`}.`,
+  };
+}
+
+export function fleetVerdict({ provider, version, counts, workspaces }: Fleet): Verdict {
+  if (workspaces.length === 0) return { outcome: 'unknown', label: 'Fleet', sentence: 'no workspace is saved yet.' };
+  const ready = counts.satisfied + counts.refresh;
+  const rest = [
+    counts.edit > 0 && `${count(counts.edit, 'needs', 'need')} edits`,
+    counts.blocked > 0 && `${count(counts.blocked, 'is', 'are')} blocked`,
+    counts.incomplete > 0 && `${counts.incomplete} could not be told`,
+  ].filter((part) => part !== false);
+  return {
+    outcome: counts.blocked > 0 ? 'no' : counts.incomplete > 0 ? 'unknown' : 'yes',
+    label: 'Fleet',
+    sentence: `${ready} of ${count(workspaces.length, 'workspace')} can take ${shortAddress(provider)} ${version} today${rest.length > 0 ? `; ${listed(rest)}` : ''}.`,
   };
 }

@@ -1,7 +1,7 @@
 import { shortAddress } from '../../config/address.ts';
 import type { Fleet, FleetBlocker, FleetMember } from '../../contract/fleet.ts';
 import { providerWord } from '../next-steps.ts';
-import { count, listed, type Verdict } from '../wording.ts';
+import { count, fleetVerdict } from '../wording.ts';
 import { type Content, type Html, html } from './html.ts';
 import { badge, diagnosticList, fold, foldAfter, section, table, verdictBanner } from './parts.ts';
 import { STATUS_OUTCOMES } from './plan.ts';
@@ -24,21 +24,6 @@ export function fleetView(fleet: Fleet): Html {
 
 function foldedTable(headings: readonly string[], rows: readonly Content[][]): Content {
   return foldAfter(MOST_ROWS, rows, 'rows', (part) => table(headings, part));
-}
-
-function fleetVerdict({ provider, version, counts, workspaces }: Fleet): Verdict {
-  if (workspaces.length === 0) return { outcome: 'unknown', label: 'Fleet', sentence: 'no workspace is saved yet.' };
-  const ready = counts.satisfied + counts.refresh;
-  const rest = [
-    counts.edit > 0 && `${count(counts.edit, 'needs', 'need')} edits`,
-    counts.blocked > 0 && `${count(counts.blocked, 'is', 'are')} blocked`,
-    counts.incomplete > 0 && `${counts.incomplete} could not be told`,
-  ].filter((part) => part !== false);
-  return {
-    outcome: counts.blocked > 0 ? 'no' : counts.incomplete > 0 ? 'unknown' : 'yes',
-    label: 'Fleet',
-    sentence: `${ready} of ${count(workspaces.length, 'workspace')} can take ${shortAddress(provider)} ${version} today${rest.length > 0 ? `; ${listed(rest)}` : ''}.`,
-  };
 }
 
 function blockerRow(

@@ -1,7 +1,6 @@
-import { shortAddress } from '../../config/address.ts';
 import type { Fleet, FleetBlocker, FleetMember } from '../../contract/fleet.ts';
 import type { PlanStatus } from '../../contract/plan.ts';
-import { count, listed, type Verdict } from '../wording.ts';
+import { count, fleetVerdict } from '../wording.ts';
 import type { Report } from './message.ts';
 import { link, type Mrkdwn, md } from './mrkdwn.ts';
 import { diagnosticsPart, names } from './parts.ts';
@@ -27,21 +26,6 @@ export function fleetReport(fleet: Fleet, urlOf: (id: string) => string | undefi
       ...groups,
       diagnosticsPart(fleet.diagnostics),
     ],
-  };
-}
-
-function fleetVerdict({ provider, version, counts, workspaces }: Fleet): Verdict {
-  if (workspaces.length === 0) return { outcome: 'unknown', label: 'Fleet', sentence: 'no workspace is saved yet.' };
-  const ready = counts.satisfied + counts.refresh;
-  const rest = [
-    counts.edit > 0 && `${count(counts.edit, 'needs', 'need')} edits`,
-    counts.blocked > 0 && `${count(counts.blocked, 'is', 'are')} blocked`,
-    counts.incomplete > 0 && `${counts.incomplete} could not be told`,
-  ].filter((part) => part !== false);
-  return {
-    outcome: counts.blocked > 0 ? 'no' : counts.incomplete > 0 ? 'unknown' : 'yes',
-    label: 'Fleet',
-    sentence: `${ready} of ${count(workspaces.length, 'workspace')} can take ${shortAddress(provider)} ${version} today${rest.length > 0 ? `; ${listed(rest)}` : ''}.`,
   };
 }
 

@@ -1,7 +1,7 @@
 import { shortAddress } from '../../config/address.ts';
 import type { ModuleCall, Provider } from '../../contract/common.ts';
 import type { Resolution } from '../../contract/resolve.ts';
-import { providerWord } from '../next-steps.ts';
+import { mostHeldBack, providerWord } from '../next-steps.ts';
 import { resolveVerdict } from '../wording.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
 
@@ -17,11 +17,7 @@ export function resolveText(reply: Resolution, options: TerminalOptions): string
     screen.table(modules.filter(({ source }) => !source.startsWith('.')).map((module) => moduleRow(screen, module))),
   );
   screen.diagnostics(diagnostics);
-  const behind = providers.filter(({ selected, latest }) => latest !== null && selected !== latest);
-  const held =
-    behind.find(({ selected }) => selected === null) ??
-    behind.find(({ address }) => address.endsWith('/google')) ??
-    behind[0];
+  const held = mostHeldBack(providers);
   screen.next(
     held && {
       text: `see what holds ${shortAddress(held.address)} back:`,
