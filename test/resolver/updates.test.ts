@@ -231,10 +231,14 @@ t.test('unblock', async (t) => {
       'shared/main.tf': requires({ google: '>= 6, < 7' }),
       'a/main.tf': shared + requires({ google: '6.26.0' }),
       'b/main.tf': shared + call('net', NET, '1.0.0'),
+      'c/main.tf': shared + requires({ google: '~> 6.0, != 6.0.0' }),
     };
     const { group, diagnostics } = await updatesOf({ '1.0.0': only6 }, files, { targets, paths: ['**'] });
     t.strictSame(group, { 'a/main.tf 6.26.0': '7.46.1', 'shared/main.tf >= 6, < 7': '7.46.1' });
-    t.has(diagnostics, [{ code: 'target-blocked', root: 'b' }]);
+    t.has(diagnostics, [
+      { code: 'renovate-cannot-express', root: 'c' },
+      { code: 'target-blocked', root: 'b' },
+    ]);
   });
 });
 

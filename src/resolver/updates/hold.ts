@@ -1,6 +1,7 @@
 import { companionOf } from '../../config/address.ts';
 import { compareVersions, release as releaseOf } from '../../versions/version.ts';
 import type { Root } from '../tree/root.ts';
+import { append } from './append.ts';
 import { type Dependency, type Move, moveTo, type Named, tagSeries } from './dependency.ts';
 import type { Judge } from './judge.ts';
 
@@ -29,39 +30,45 @@ export async function hold(judge: Judge, dependencies: readonly Dependency[]): P
   const byBranch = new Map<string, Dependency[]>();
   for (const dependency of dependencies) {
     const name = pairOf(dependency) ?? [dependency.name.toLowerCase(), tagSeries(dependency)].join('\n');
-    byBranch.set(name, [...(byBranch.get(name) ?? []), dependency]);
+    append(byBranch, name, dependency);
   }
   const held = await Promise.all([...byBranch.values()].map((each) => holdNamesakes(judge, each)));
   return held.flat().map((each) => ({ ...each, pair: pairOf(each.dependency) }));
 }
 
+interface Outcome {
+  readonly linked: readonly Move[];
+  readonly passes: boolean;
+  reason?: Promise<string | undefined>;
+}
+
 /** Renovate names a branch after the dependency, so namesakes in several files move in one branch. So does a pair. */
 async function holdNamesakes(judge: Judge, namesakes: readonly Dependency[]): Promise<Held[]> {
-  const outcomes = await Promise.all(
-    linkedSets(namesakes).map(async (linked) => ({ linked, objection: await objectionTo(judge, linked) })),
-  );
+  const outcomes = new Map<Dependency, { release: Named; outcome: Outcome }[]>();
+  const judged = linkedSets(namesakes).map(async (linked) => ({ linked, passes: !(await objectionTo(judge, linked)) }));
+  for (const outcome of await Promise.all(judged))
+    for (const { dependency, release } of outcome.linked) append(outcomes, dependency, { release, outcome });
+
   const held: Held[] = [];
+  const wholeSeries = new Map<Dependency, number>();
   for (const dependency of namesakes) {
-    const own = outcomes.flatMap((outcome) =>
-      outcome.linked.filter((move) => move.dependency === dependency).map(({ release }) => ({ ...outcome, release })),
-    );
-    const allowed = own.filter(({ objection }) => !objection).map(({ release }) => release);
-    const end = own.findLastIndex(({ objection }) => !objection) + 1;
+    const own = outcomes.get(dependency) ?? [];
+    const allowed = own.filter(({ outcome }) => outcome.passes).map(({ release }) => release);
+    const end = own.findLastIndex(({ outcome }) => outcome.passes) + 1;
     const next = own[end];
     const { major } = (allowed.at(-1) ?? dependency.current).version;
-    const hasWholeSeries = allowed.length === end && next?.release.version.major !== major;
-    const isOpen = hasWholeSeries && (await passesInFuture(judge, dependency, namesakes, major));
-    // Read first, so that the reason comes from the source whether or not something else has needed it.
-    if (next) await judge.read(next.linked);
-    const reason = next && (await objectionTo(judge, next.linked));
-    held.push({
-      dependency,
-      allowed,
-      openBelow: isOpen ? major + 1 : undefined,
-      stop: next && reason ? { release: next.release, reason } : undefined,
-    });
+    if (allowed.length === end && next?.release.version.major !== major) wholeSeries.set(dependency, major);
+    const reason = next && (await reasonFor(judge, next.outcome));
+    held.push({ dependency, allowed, stop: next && reason ? { release: next.release, reason } : undefined });
   }
-  return held;
+  const open = await openSeries(judge, namesakes, wholeSeries);
+  return held.map((each) => ({ ...each, openBelow: open.get(each.dependency) }));
+}
+
+/** Reads first, so that the words come from the source whether or not something else has needed it. */
+function reasonFor(judge: Judge, outcome: Outcome): Promise<string | undefined> {
+  outcome.reason ??= judge.read(outcome.linked).then(() => objectionTo(judge, outcome.linked));
+  return outcome.reason;
 }
 
 /** Every move that Renovate could make, with those that would come with it, oldest release first. */
@@ -70,10 +77,8 @@ function linkedSets(namesakes: readonly Dependency[]): Move[][] {
     dependency.releases.flatMap((each) => moveTo(dependency, each) ?? []),
   );
   const byRelease = new Map<string, Move[]>();
-  for (const move of moves.sort((a, b) => compareVersions(a.release.version, b.release.version))) {
-    const { version } = move.release.version;
-    if (!byRelease.get(version)?.push(move)) byRelease.set(version, [move]);
-  }
+  for (const move of moves.sort((a, b) => compareVersions(a.release.version, b.release.version)))
+    append(byRelease, move.release.version.version, move);
   return [...byRelease.values()].flatMap(linkedByRoots);
 }
 
@@ -105,19 +110,34 @@ async function objectionTo(judge: Judge, linked: readonly Move[]): Promise<strin
   return undefined;
 }
 
-/** A provider's release can be judged by its number alone, so a committed preset need not go stale with each one. */
-async function passesInFuture(
+/**
+ * A provider's release can be judged by its number alone, so a committed preset need not go stale with each one.
+ * `wholeSeries` has the major up to whose end a dependency may take every published release.
+ */
+async function openSeries(
   judge: Judge,
-  dependency: Dependency,
   namesakes: readonly Dependency[],
-  major: number,
-): Promise<boolean> {
+  wholeSeries: ReadonlyMap<Dependency, number>,
+): Promise<Map<Dependency, number>> {
+  const open = new Map<Dependency, number>();
+  const providers = namesakes.filter(({ kind }) => kind === 'provider');
+  for (const major of new Set(wholeSeries.values())) {
+    const version = releaseOf(major, FAR, FAR);
+    const moves = providers.flatMap((each) => moveTo(each, { name: version.version, version }) ?? []);
+    for (const linked of linkedByRoots(moves)) {
+      const isSmooth = linked.every(
+        ({ dependency }) => wholeSeries.get(dependency) === major && isProviderWithoutHoles(dependency),
+      );
+      if (isSmooth && !(await objectionTo(judge, linked)))
+        for (const { dependency } of linked) open.set(dependency, major + 1);
+    }
+  }
+  return open;
+}
+
+function isProviderWithoutHoles(dependency: Dependency): boolean {
   if (dependency.kind !== 'provider') return false;
   const needs = [...dependency.roots].flatMap((root) => root.needs(dependency.address));
   const holes = needs.flatMap(({ requirement }) => requirement.constraint?.set.holes ?? []);
-  if (holes.some((hole) => compareVersions(hole, dependency.current.version) > 0)) return false;
-  const version = releaseOf(major, FAR, FAR);
-  const moves = namesakes.flatMap((each) => moveTo(each, { name: version.version, version }) ?? []);
-  const linked = linkedByRoots(moves).find((set) => set.some((move) => move.dependency === dependency));
-  return linked !== undefined && !(await objectionTo(judge, linked));
+  return holes.every((hole) => compareVersions(hole, dependency.current.version) <= 0);
 }

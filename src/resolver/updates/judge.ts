@@ -19,6 +19,7 @@ import type { Choice } from '../plan/choice.ts';
 import { ownNeeds } from '../plan/scenario.ts';
 import { type Root, troublesFrom } from '../tree/root.ts';
 import { declaredDemands } from '../tree/summary.ts';
+import { append } from './append.ts';
 import type { Move } from './dependency.ts';
 
 /** What one module, with all below it, asks of a provider or of the tool. */
@@ -73,13 +74,14 @@ export class Judge {
   async #objection(moves: readonly Move[]): Promise<string | undefined> {
     const broken = picksOf(moves).find(([, candidate]) => !candidate || candidate.isInvalid);
     if (broken) return `${nameModule(broken[0].key)} would not install`;
-    for (const root of new Set(moves.flatMap(({ dependency }) => [...dependency.roots]))) {
+    const byRoot = new Map<Root, Move[]>();
+    for (const move of moves) for (const root of move.dependency.roots) append(byRoot, root, move);
+    for (const [root, own] of byRoot) {
       await root.graph.world.pace.pause();
-      const objection = await this.#objectionIn(root, moves);
-      if (objection)
-        return this.#calls.size > 1
-          ? `in ${root.path === '.' ? 'the top directory' : root.path}, ${objection}`
-          : objection;
+      const objection = await this.#objectionIn(root, own);
+      if (!objection) continue;
+      const place = root.path === '.' ? 'the top directory' : root.path;
+      return this.#calls.size > 1 ? `in ${place}, ${objection}` : objection;
     }
     return undefined;
   }
@@ -128,9 +130,6 @@ export class Judge {
 
   #demands(root: Root, moves: readonly Move[]): { providers: Map<string, Demand[]>; tool: Demand[] } {
     const providers = new Map<string, Demand[]>();
-    const add = (address: string, demand: Demand) => {
-      if (!providers.get(address)?.push(demand)) providers.set(address, [demand]);
-    };
     for (const { instance, node, requirement } of ownNeeds(root)) {
       const { provider, file, constraint, constraintSpan: span } = requirement;
       const move = moves.find(
@@ -140,7 +139,7 @@ export class Judge {
           dependency.offsets.has(span.start) &&
           dependency.file === node.pathOf(file),
       );
-      add(provider, { key: instance.key, set: move?.set ?? constraint?.set ?? ANY });
+      append(providers, provider, { key: instance.key, set: move?.set ?? constraint?.set ?? ANY });
     }
     const tool = root.instances.flatMap(({ key, node }) =>
       node && !node.package ? [{ key, set: declaredDemands(node.module).tool }] : [],
@@ -148,7 +147,7 @@ export class Judge {
     const picks = new Map(picksOf(moves));
     for (const [choice, use] of this.#calls.get(root) ?? []) {
       const demands = (picks.get(choice) ?? choice.current).demands(use);
-      for (const [address, set] of demands.providers) add(address, { key: use.key, set });
+      for (const [address, set] of demands.providers) append(providers, address, { key: use.key, set });
       tool.push({ key: use.key, set: demands.tool });
     }
     return { providers, tool };
@@ -171,7 +170,11 @@ function exclusion(demands: readonly Demand[], version: Version, lead: string): 
 
 /** Names the first demand that leaves no version, and an earlier one that it cannot live with. */
 function conflict(subject: string, demands: readonly Demand[], leavesNone: (set: VersionSet) => boolean): string {
-  const last = demands.find((_, index) => leavesNone(rangeOf(demands.slice(0, index + 1))));
+  let range = ANY;
+  const last = demands.find(({ set }) => {
+    range = intersect(range, set);
+    return leavesNone(range);
+  });
   const first =
     last && !leavesNone(last.set) ? demands.find(({ set }) => leavesNone(intersect(set, last.set))) : undefined;
   const parties = [first, last].flatMap((demand) =>

@@ -14,15 +14,13 @@ import { type Dependency, type Move, moveTo } from './dependency.ts';
 /** Plans only with what Renovate can do: the releases that its edits lead `init` to, and the lock entries that it can move. */
 export class RenovatePlanner extends Planner {
   readonly #moves = new Map<Candidate, Move>();
+  readonly #holding: Root[];
   #dependencies: readonly Dependency[] = [];
 
   /** `bystanders` are roots outside the question that share files with `roots`, and must keep working. */
-  constructor(
-    graph: Graph,
-    roots: readonly Root[],
-    private readonly bystanders: readonly Root[],
-  ) {
+  constructor(graph: Graph, roots: readonly Root[], bystanders: readonly Root[]) {
     super(graph, [...roots, ...bystanders]);
+    this.#holding = [...bystanders];
   }
 
   limitTo(dependencies: readonly Dependency[]): void {
@@ -38,8 +36,13 @@ export class RenovatePlanner extends Planner {
     return this.#moves.get(candidate);
   }
 
+  /** Leaves a root as it is from now on, because Renovate cannot take it to the targets. */
+  holdStill(root: Root): void {
+    this.#holding.push(root);
+  }
+
   override best(scenario: Scenario): Promise<Solved | undefined> {
-    return super.best({ ...scenario, holding: [...scenario.holding, ...this.bystanders] });
+    return super.best({ ...scenario, holding: [...scenario.holding, ...this.#holding] });
   }
 
   override solve(scenario: Scenario, offers: readonly (readonly Offer[])[]): Promise<Solved | undefined> {

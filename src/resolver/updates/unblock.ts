@@ -12,6 +12,8 @@ import type { Judge } from './judge.ts';
 import { renovateAdmits } from './ranges.ts';
 import type { RenovatePlanner } from './renovate-planner.ts';
 
+const CANNOT_EXPRESS = 'renovate-cannot-express';
+
 export interface Question {
   readonly planner: RenovatePlanner;
   readonly judge: Judge;
@@ -25,30 +27,44 @@ export interface Question {
 export async function unblock(question: Question): Promise<{ moves: Move[]; notes: Diagnostic[] }> {
   const { planner, judge } = question;
   const { standings, scenario, solved } = await partition(planner, question.scenario);
-  const notes = (await Promise.all([...standings].map(([root, standing]) => notesOn(root, standing, question)))).flat();
-  if (!solved) return { moves: [], notes };
-
-  const moves = moduleMoves(planner, solved);
+  const moves = solved ? moduleMoves(planner, solved) : [];
   await judge.read(moves);
-  const giveUp = (reason: string) => ({ moves: [], notes: [...notes, cannotExpress(question, reason)] });
-  for (const root of scenario.moving) {
-    for (const [address, { set, text }] of [...scenario.targets].filter(([each]) => usesProvider(root, each, moves))) {
-      const found = await providerMoves(question, root, address, set, moves);
-      moves.push(...(found ?? []));
-      if (found) continue;
-      const { version, objection } = await judge.find(root, address, moves);
-      const name = shortAddress(address);
-      const reason =
-        objection ?? `no edit that it can make brings ${name} from ${version && formatVersion(version)} to ${text}`;
-      if (objection || question.asked.has(address)) return giveUp(reason);
-      const message = `Renovate will leave ${name} behind: ${reason}. Give it a version in the root module.`;
-      notes.push({ severity: 'warning', code: 'companion-mismatch', message, root: root.path });
-    }
+  const shortfalls = new Map<Root, Diagnostic[]>();
+  for (const root of scenario.moving) shortfalls.set(root, await addProviderMoves(question, root, moves));
+
+  const isFatal = ({ code }: Diagnostic) => code === CANNOT_EXPRESS;
+  const stuck = scenario.moving.filter((root) => shortfalls.get(root)?.some(isFatal));
+  if (stuck.length > 0) {
+    for (const root of stuck) planner.holdStill(root);
+    const moving = question.scenario.moving.filter((root) => !stuck.includes(root));
+    const rest = await unblock({ ...question, scenario: { ...question.scenario, moving } });
+    return { moves: rest.moves, notes: [...[...shortfalls.values()].flat().filter(isFatal), ...rest.notes] };
   }
+  const onRoots = await Promise.all([...standings].map(([root, standing]) => notesOn(root, standing, question)));
+  const notes = [...onRoots, ...shortfalls.values()].flat();
   const objection = await judge.verdict(moves);
-  if (objection) return giveUp(objection);
+  if (objection) return { moves: [], notes: [...notes, cannotExpress(question, objection)] };
+  if (moves.length > 0 || !solved) return { moves, notes };
   const message = `Nothing needs unblocking: init already takes ${describe(question.asked)} wherever it can.`;
-  return { moves, notes: moves.length > 0 ? notes : [...notes, { severity: 'info', code: 'target-met', message }] };
+  return { moves, notes: [...notes, { severity: 'info', code: 'target-met', message }] };
+}
+
+/** Adds to `moves` what takes a root's providers to the targets, and says which it cannot take there. */
+async function addProviderMoves(question: Question, root: Root, moves: Move[]): Promise<Diagnostic[]> {
+  const notes: Diagnostic[] = [];
+  for (const [address, { set, text }] of question.scenario.targets) {
+    const found = usesProvider(root, address, moves) ? await providerMoves(question, root, address, set, moves) : [];
+    moves.push(...(found ?? []));
+    if (found) continue;
+    const { version, objection } = await question.judge.find(root, address, moves);
+    const name = shortAddress(address);
+    const reason =
+      objection ?? `no edit that it can make brings ${name} from ${version && formatVersion(version)} to ${text}`;
+    if (objection || question.asked.has(address)) return [{ ...cannotExpress(question, reason), root: root.path }];
+    const message = `Renovate will leave ${name} behind: ${reason}. Give it a version in the root module.`;
+    notes.push({ severity: 'warning', code: 'companion-mismatch', message, root: root.path });
+  }
+  return notes;
 }
 
 /** Calls that Renovate cannot tell apart all take the newest release that any of them needs. */
@@ -121,7 +137,7 @@ async function notesOn(root: Root, standing: Standing, question: Question): Prom
 
 function cannotExpress({ asked }: Question, reason: string): Diagnostic {
   const message = `Renovate cannot reach ${describe(asked)} in one branch, so updates are only held: ${reason}. "tfresolve plan" writes the patch.`;
-  return { severity: 'warning', code: 'renovate-cannot-express', message };
+  return { severity: 'warning', code: CANNOT_EXPRESS, message };
 }
 
 function describe(targets: Targets): string {
