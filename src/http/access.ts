@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
+import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { Denial, noSuchRoute } from './problems.ts';
@@ -38,7 +38,7 @@ declare module 'fastify' {
 
 function tokenFinder(tokens: readonly string[]): (authorization: string | undefined) => number | undefined {
   // Digests have one length, so not even a token's length shows in the time that a comparison takes.
-  const digest = (token: string) => createHash('sha256').update(token).digest();
+  const digest = (token: string) => hash('sha256', token, 'buffer');
   const known = tokens.map(digest);
   return (authorization = '') => {
     const [, token] = /^Bearer +(\S+)$/i.exec(authorization) ?? [];
