@@ -6,6 +6,8 @@ export const LIMITS = {
   files: 50_000,
   /** Calls in a tree, counting a module each time that it is called. */
   modules: 50_000,
+  /** `module` blocks in a tree, each counted once. A plan holds two such trees, and may edit every module. */
+  calls: 25_000,
   /** Calls within calls. */
   depth: 200,
   /** Directories in one input, and distinct ones read, the candidate releases of a plan included. */

@@ -56,7 +56,8 @@ for (const database of ['SQLite', 'PostgreSQL']) {
     t.match(await service.call('POST', '/v1/resolve', body, { authorization: 'Bearer token' }), {
       body: { complete: true, providers: [{ range: '>= 6.0.0, < 7.0.0' }] },
     });
-    for (const path of ['/readyz', '/openapi.json']) t.equal((await service.call('GET', path)).status, 200, path);
+    for (const path of ['/readyz', '/openapi.json', '/', '/assets/page.js'])
+      t.equal((await service.call('GET', path)).status, 200, path);
 
     const [program, ...args] = image.healthCheck;
     const check = () => run(program, args, { env: { PATH, PORT: new URL(service.url).port } });

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { request } from 'node:http';
 import t from 'tap';
@@ -53,11 +54,13 @@ t.test('with tokens', async (t) => {
         t.same(security, [{ token: [] }]);
       }
     }
+    t.equal((await call('POST', '/v1/page/report', analysis)).status, 401, 'a route that the document hides');
     t.equal((await app.inject({ method: 'HEAD', url: '/metrics' })).statusCode, 401);
   });
 
   t.test('routes that hold no data stay open', async (t) => {
-    for (const path of ['/healthz', '/readyz', '/openapi.json']) t.equal((await call('GET', path)).status, 200, path);
+    for (const path of ['/healthz', '/readyz', '/openapi.json', '/', '/docs', '/workspaces/x', '/assets/page.js'])
+      t.equal((await call('GET', path)).status, 200, path);
   });
 
   t.test('another spelling of a path is no way round, and no body is read first', async (t) => {
@@ -110,6 +113,7 @@ t.test('the rate limit', async (t) => {
   const { app, call } = await start(t, {
     TFRESOLVE_RATE_LIMIT: '2',
     TFRESOLVE_API_TOKENS: 'a,b',
+    SLACK_SIGNING_SECRET: 'secret',
     TFRESOLVE_TRUSTED_PROXIES: '192.0.2.128/25',
   });
   const from = (remoteAddress, headers = bearing('a')) =>
@@ -149,9 +153,18 @@ t.test('the rate limit', async (t) => {
     t.same(await statuses(...forged), [200, 200, 429]);
   });
 
-  t.test('leaves probes alone', async (t) => {
-    for (const path of ['/healthz', '/readyz'])
-      for (let count = 0; count < 3; count++) t.equal((await call('GET', path)).status, 200);
+  t.test('leaves probes and Slack alone', async (t) => {
+    const time = Math.floor(Date.now() / 1000);
+    const command = 'command=%2Ftfresolve&text=help';
+    const signed = {
+      'content-type': 'application/x-www-form-urlencoded',
+      'x-slack-request-timestamp': time,
+      'x-slack-signature': `v0=${createHmac('sha256', 'secret').update(`v0:${time}:${command}`).digest('hex')}`,
+    };
+    for (let count = 0; count < 3; count++) {
+      for (const path of ['/healthz', '/readyz']) t.equal((await call('GET', path)).status, 200);
+      t.equal((await call('POST', '/slack/commands', command, signed)).status, 200);
+    }
   });
 });
 

@@ -1,4 +1,5 @@
 // One process with a small heap takes every request here in turn, so each test also shows that it survived the last.
+import { Readable } from 'node:stream';
 import t from 'tap';
 import { call, release, requires } from '../support/hcl.ts';
 import { COMMAND, environmentFor, registryFor } from '../support/product.ts';
@@ -7,7 +8,7 @@ import { serveFor } from '../support/serve.ts';
 const MB = 2 ** 20;
 const registry = await registryFor(t, {
   modules: { 'acme/network/google': { '1.0.0': release('< 7') } },
-  providers: { 'hashicorp/google': ['6.0.0', '7.0.0'] },
+  providers: { 'hashicorp/google': ['6.0.0', '7.0.0'], 'hashicorp/random': ['3.0.0'] },
 });
 const command = [process.execPath, '--max-old-space-size=512', COMMAND, 'serve'];
 const service = await serveFor(t, environmentFor(t, registry), { command });
@@ -28,24 +29,38 @@ function chain(levels, calling, last = capped) {
 }
 const twice = (source, name = 'm') => call(`${name}1`, source) + call(`${name}2`, source);
 
-function resource(name) {
-  const script = '    apt-get install --yes nginx && systemctl enable --now nginx\n'.repeat(12);
-  return `resource "google_compute_instance" "${name}" {\n  name = "\${var.prefix}-vm"\n  script = <<-EOT\n${script}  EOT\n}\n`;
+const resource = (name) => `resource "google_compute_instance" "${name}" {
+  name         = "\${var.prefix}-instance"
+  machine_type = var.machine_types["default"]
+  tags         = ["http-server", "https-server"]
+  boot_disk {
+    initialize_params {
+      image = "debian-cloud/debian-12"
+    }
+  }
 }
+`;
 
 t.test('a request of 20 MB works, and others are answered meanwhile', async (t) => {
   const cached = main(call('network', 'acme/network/google'));
   await post('explain', cached, google7);
-  const files = filesOf(1000, (file) => [`${file}.tf`, times(25, (each) => resource(`r${file}_${each}`)).join('')]);
+  const files = filesOf(800, (file) => [`big/${file}.tf`, times(100, (at) => resource(`r${file}_${at}`)).join('')]);
   t.ok(JSON.stringify(files).length > 20 * MB);
-  const heavy = post('resolve', { files: { ...files, 'versions.tf': capped } });
-  let answered = 0;
-  for (let isDone = false; !isDone; answered++) {
-    const others = Promise.all([service.call('GET', '/healthz'), post('explain', cached, google7)]);
-    isDone = await Promise.race([heavy.then(() => true), others.then(() => false)]);
+  // The registry is asked about the root's provider just as the service starts on the large module.
+  const begun = new Promise((resolve) => {
+    registry.faults.intercept = ({ path }) => void (path.includes('/random/') && resolve());
+  });
+  const root = requires({ random: '>= 3' }) + call('big', './big');
+  const heavy = post('resolve', { files: { ...files, 'main.tf': root } });
+  await begun;
+  async function others() {
+    const statuses = [];
+    for (let round = 0; round < 3; round++)
+      statuses.push((await service.call('GET', '/healthz')).status, (await post('explain', cached, google7)).status);
+    return statuses;
   }
-  t.match(await heavy, { status: 200, body: { complete: true, providers: [{ selected: '6.0.0' }] } });
-  t.ok(answered > 2, `${answered} rounds`);
+  t.same(await Promise.race([others(), heavy]), [200, 200, 200, 200, 200, 200]);
+  t.match(await heavy, { status: 200, body: { complete: true, providers: [{ selected: '7.0.0' }, {}] } });
 });
 
 t.test('large requests that would not fit in the heap together take turns', async (t) => {
@@ -76,6 +91,13 @@ t.test('too large a request gets a 413 that names the limit', async (t) => {
     t.match(await service.call('POST', '/v1/resolve', body()), { status: 413, body: { detail } }, detail);
 });
 
+t.test('so does one that never said how long it is', async (t) => {
+  const body = Readable.from(times(40, () => Buffer.alloc(MB, ' ')));
+  const headers = { 'content-type': 'application/json' };
+  const reply = await fetch(`${service.url}/v1/resolve`, { method: 'POST', headers, body, duplex: 'half' });
+  t.match(await reply.json(), { status: 413, detail: 'larger than 32 MB' });
+});
+
 t.test('brackets and quotes inside a text do not count as JSON', async (t) => {
   t.equal((await post('resolve', main(`${capped}# \\\n# " ${'[{,'.repeat(300_000)}`))).status, 200);
 });
@@ -88,7 +110,7 @@ t.test('too large a configuration gets a 422 that names the limit', async (t) =>
   const cases = [
     ['2147483647 modules, and the limit is 50000', () => chain(30, twice)],
     [
-      'more than 50000 modules',
+      'more than 25000 distinct module calls',
       () => chain(30, (source) => `variable "x" { default = "" }\n${passing(source)}`),
       { tool: 'opentofu' },
     ],

@@ -23,8 +23,8 @@ class Walk {
   enter(node: ModuleNode): void {
     this.seen.add(node);
     this.#calls += node.module.calls.length;
-    if (this.#calls > LIMITS.modules)
-      throw pastLimit(`The tree has more than ${LIMITS.modules} modules, which is the limit.`);
+    if (this.#calls > LIMITS.calls)
+      throw pastLimit(`The tree has more than ${LIMITS.calls} distinct module calls, which is the limit.`);
   }
 }
 
