@@ -7,14 +7,14 @@ import { versionArgument } from './arguments.ts';
 import { admitProviderVersion } from './edit/rewrite-constraint.ts';
 import { firstFitting } from './plan/candidate.ts';
 import type { Choice } from './plan/choice.ts';
-import { withoutRepeats } from './plan/notes.ts';
-import { scenarioFor } from './plan/plan.ts';
 import { Planner } from './plan/planner.ts';
 import { bestReachable } from './plan/reach.ts';
+import { scenarioFor } from './plan/scenario.ts';
 import { targetOf } from './plan/targets.ts';
 import { versionText } from './resolve.ts';
 import type { Demands } from './tree/node.ts';
 import type { Root } from './tree/root.ts';
+import { withoutRepeats } from './without-repeats.ts';
 
 /** Adds to each blocker what would remove it, taken alone. Whether the fixes work together is a plan's question. */
 export async function withFixes(root: Root, explanation: Explanation): Promise<Explanation> {

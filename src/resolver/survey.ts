@@ -1,13 +1,13 @@
 import type { Diagnostic } from '../contract/common.ts';
 import { exactly } from '../versions/version-set.ts';
 import { upgradeReasons } from './plan/installed.ts';
-import { withoutRepeats } from './plan/notes.ts';
 import { Planner } from './plan/planner.ts';
 import { Aim } from './plan/reach.ts';
 import { targetOf } from './plan/targets.ts';
 import { upstreamOf } from './plan/upstream.ts';
 import type { Graph } from './tree/graph.ts';
 import { type Root, troublesFrom } from './tree/root.ts';
+import { withoutRepeats } from './without-repeats.ts';
 
 /** Reads all that any question about these roots could need, so that a snapshot can record it. Returns what it could not. */
 export async function survey(

@@ -61,6 +61,31 @@ t.test('a root stays if it could only move by breaking another', async (t) => {
   t.match(reply.blockedBy[0], { root: 'envs/dev', reason: 'shared', message: 'shared with envs/legacy' });
 });
 
+t.test('of two roots that cannot both move, the one that leaves the shared call alone does', async (t) => {
+  const needing = (kubernetes) => ({ 'main.tf': requires({ google: '< 8', kubernetes }) });
+  const modules = {
+    'acme/gke/google': { '1.0.0': needing('~> 2.0'), '2.0.0': needing('~> 3.0') },
+    'acme/app/google': { '1.0.0': needing('~> 2.0') },
+  };
+  const files = {
+    'shared/main.tf': call('gke', 'acme/gke/google', '1.0.0'),
+    'a/main.tf': requires({ kubernetes: '~> 3.0' }) + call('shared', '../shared'),
+    'b/main.tf': call('shared', '../shared') + call('app', 'acme/app/google'),
+  };
+  const reply = await memoryEngine({ providers: PROVIDERS, modules }).plan({
+    input: { files, paths: ['a', 'b'] },
+    targets: { google: '7' },
+  });
+  t.same(table(reply), { a: 'blocked 7.46.1', b: 'satisfied 7.46.1' });
+  t.match(reply.blockedBy, [{ root: 'a', reason: 'shared', message: 'shared with b' }]);
+});
+
+t.test('a root that cannot be given its cap does not stop the others', async (t) => {
+  const files = { 'a/main.tf': requires({ google: '>= 6' }), 'b/main.tf': requires({ google: '>= 6' }) };
+  const reply = await plan(files, { paths: ['a', 'b'] }, { keep: ['a/**'] });
+  t.same(table(reply), { a: 'blocked 8.0.0', b: 'edit 7.46.1' });
+});
+
 t.test('a broken directory is reported by itself', async (t) => {
   const reply = await plan({ 'test/broken/main.tf': 'module {' }, { paths: ['envs/dev', 'test/*'] });
   t.match(table(reply), { 'envs/dev': 'edit', 'test/broken': 'incomplete' });

@@ -1,7 +1,7 @@
 import t from 'tap';
 import { filesInMemory } from '../../src/resolver/files.ts';
-import { scenarioFor } from '../../src/resolver/plan/plan.ts';
 import { Planner } from '../../src/resolver/plan/planner.ts';
+import { scenarioFor } from '../../src/resolver/plan/scenario.ts';
 import { parseTarget } from '../../src/resolver/plan/targets.ts';
 import { Graph } from '../../src/resolver/tree/graph.ts';
 import { Root } from '../../src/resolver/tree/root.ts';
@@ -137,7 +137,7 @@ t.test("when only the user's own choice is in the way, the plan says so", async 
     ],
     [gke, { keep: ['module.gke'] }, 'kept', 'keep', /only obstacle is keep/],
     [gke, { keep: ['*.tf'] }, 'kept', 'keep', /only obstacle is keep/],
-    [gke, { toolVersion: '1.3.0' }, 'tool-version', 'tool-version', /toolVersion 1.3.0. On Terraform >= 1.5.0/],
+    [gke, { toolVersion: '1.3.0' }, 'tool-version', 'tool-version', /tool version, 1.3.0. On Terraform >= 1.5.0/],
   ];
   for (const [main, options, reason, without, message] of cases) {
     const reply = await plan(main, seven, options);
@@ -264,4 +264,42 @@ t.test('a release that another search reads meanwhile is judged by its source, n
   };
   const scenario = scenarioFor(graph, [root], new Map([[GOOGLE_ADDRESS, parseTarget('7')]]));
   t.equal(await planner.solve(scenario, [[{ choice, candidate, cost: () => 0n }]]), undefined);
+});
+
+t.test('a root that needs a cap in a kept file is blocked, and by that alone', async (t) => {
+  const reply = await plan(requires({ google: '>= 6', kubernetes: '~> 2.0' }), seven, { keep: ['main.tf'] });
+  t.match(reply, { status: 'blocked', complete: true, patch: '' });
+  t.match(reply.blockedBy, [
+    { reason: 'kept', file: 'main.tf', message: 'past the target, to hashicorp/google 8.0.0' },
+  ]);
+  t.same(
+    reply.alternatives.map(({ without }) => without),
+    ['keep'],
+  );
+});
+
+t.test('kept constraints that exclude the target only together are each named', async (t) => {
+  const main = `${requires({ google: '!= 7.0.0' })}provider "google" {\n  version = "< 7.5"\n}\n`;
+  const { blockedBy } = await plan(main, seven, { keep: ['main.tf'] });
+  t.same(
+    blockedBy.map(({ reason, cap }) => `${reason} ${cap.constraint}`),
+    ['kept != 7.0.0', 'kept < 7.5'],
+  );
+});
+
+t.test('a target on a provider that does not exist says so', async (t) => {
+  t.match((await plan(net('3.0.0'), { gogle: '7' })).blockedBy, [{ message: 'hashicorp/gogle does not exist' }]);
+});
+
+t.test('a plan warns when it takes a release that shuts out newer versions of the tool', async (t) => {
+  const releases = { '1.0.0': needing({ google: '< 7' }, '~> 0.12.6'), '2.0.0': needing({ google: '>= 7' }) };
+  const back = (options) =>
+    plan(
+      net('2.0.0'),
+      { google: '6' },
+      { allowDowngrades: true, ...options },
+      { modules: { 'acme/net/google': releases } },
+    );
+  t.match((await back({})).diagnostics[0], { code: 'tool-version-capped', module: 'net', message: '< 0.13.0' });
+  t.same(codes(await back({ toolVersion: '0.12.31' })), ['plan-scope']);
 });

@@ -1,6 +1,6 @@
 import { shortAddress } from '../../config/address.ts';
 import type { Diagnostic } from '../../contract/common.ts';
-import { formatVersion } from '../../versions/version.ts';
+import { formatVersion, type Version } from '../../versions/version.ts';
 import { contains } from '../../versions/version-set.ts';
 import { diagnose } from '../diagnose.ts';
 import { withTexts } from '../files.ts';
@@ -12,6 +12,14 @@ import { moduleEdits } from './module-edits.ts';
 import { admitTargets, holdToTarget } from './provider-edits.ts';
 import { applyEdits, type TextEdit } from './text-edit.ts';
 
+/** A cap that a root needs to stay inside a target, but that belongs in a kept file. */
+export interface KeptCap {
+  readonly address: string;
+  /** What `init` selects without it. */
+  readonly selected: Version;
+  readonly file: string;
+}
+
 /** The user's files with a plan's edits made, and each root resolved afresh from them. */
 export class Draft {
   private constructor(
@@ -19,6 +27,7 @@ export class Draft {
     /** The new text of each edited file. */
     readonly texts: ReadonlyMap<string, string>,
     private readonly roots: ReadonlyMap<Root, Root>,
+    readonly keptCaps: ReadonlyMap<Root, readonly KeptCap[]> = new Map(),
   ) {}
 
   static unedited(graph: Graph): Draft {
@@ -34,13 +43,20 @@ export class Draft {
       roots,
       admitTargets({ ...scenario, moving: scenario.moving.map(after), holding: scenario.holding.map(after) }),
     );
+    const keptCaps = new Map<Root, KeptCap[]>();
     for (const [address, target] of scenario.targets) {
-      const edits = await Promise.all(
-        scenario.moving.map((root) => holdToTarget(after(root), address, target, scenario)),
-      );
-      draft = await draft.#edit(roots, edits.flat());
+      const edits: TextEdit[] = [];
+      for (const root of scenario.moving) {
+        const selected = after(root).selected(address);
+        if (!selected || contains(target.set, selected)) continue;
+        const cap = await holdToTarget(after(root), address, target);
+        const kept = cap.find(({ file }) => scenario.keep.file(file));
+        if (kept) keptCaps.set(root, [...(keptCaps.get(root) ?? []), { address, selected, file: kept.file }]);
+        else edits.push(...cap);
+      }
+      draft = await draft.#edit(roots, edits);
     }
-    return draft;
+    return new Draft(draft.graph, draft.texts, draft.roots, keptCaps);
   }
 
   after(root: Root): Root {
@@ -65,9 +81,7 @@ export class Draft {
       [...targets].flatMap(([address, { set, text }]) => {
         const selected = root.selected(address);
         return selected && !contains(set, selected)
-          ? [
-              `init would select ${shortAddress(address)} ${formatVersion(selected)}, outside ${text}, and the root's constraint may not be edited.`,
-            ]
+          ? [`init would select ${shortAddress(address)} ${formatVersion(selected)}, outside ${text}.`]
           : [];
       });
     const faults = [

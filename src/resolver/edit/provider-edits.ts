@@ -80,20 +80,8 @@ function leastDisturbing(
   return best?.version;
 }
 
-/** If `init` would go past the target, adds or tightens the root's own constraint. */
-export async function holdToTarget(
-  root: Root,
-  address: string,
-  target: Target,
-  { keep }: Scenario,
-): Promise<TextEdit[]> {
-  const selected = root.selected(address);
-  if (!selected || contains(target.set, selected)) return [];
-  const edits = await tighten(root, address, target);
-  return edits.some(({ file }) => keep.file(file)) ? [] : edits;
-}
-
-async function tighten(root: Root, address: string, target: Target): Promise<TextEdit[]> {
+/** Adds or tightens the root's own constraint, for a root where `init` would go past the target. */
+export async function holdToTarget(root: Root, address: string, target: Target): Promise<TextEdit[]> {
   const { node, graph } = root;
   const inserterFor = (name: string) => new Inserter(node.pathOf(name), graph.files.read(node.pathOf(name)) ?? '');
   const own = node.module.requirements.filter(({ provider }) => provider === address);

@@ -25,6 +25,7 @@ export async function alternativesFor(
   root: Root,
   aim: Aim,
   obstacles: readonly Obstacle[],
+  lacksOnlyACap: boolean,
 ): Promise<Alternative[]> {
   const stuck = obstacles.filter(({ reason }) => reason === 'no-release');
   // Going back helps against a floor. Against a cap it only finds releases from before the cap was written down.
@@ -32,7 +33,8 @@ export async function alternativesFor(
   const relaxations = [
     ...(stuck.length === 0 ? ownChoices(scenario, root) : []),
     ...(mayDowngrade && !scenario.allowDowngrades ? [downgrades(scenario)] : []),
-  ];
+    // The solver does not see a missing cap, so every other relaxation would seem to help too.
+  ].filter(({ without }) => !lacksOnlyACap || without === 'keep');
   const results = await Promise.all(
     relaxations.map(async ({ scenario: relaxed, describe, ...kind }): Promise<Alternative[]> => {
       const solved = await planner.best({ ...relaxed, strategy: 'minimal' });
@@ -91,7 +93,7 @@ function ownChoices(scenario: Scenario, root: Root): Relaxation[] {
       scenario: { ...scenario, toolVersion: undefined },
       describe: (picked) => {
         const own = fixedDemands(root, scenario).tool;
-        return `The only obstacle is toolVersion ${formatVersion(toolVersion)}. On ${title} ${formatSet(intersectAll([own, ...picked.map(({ tool }) => tool)]))},`;
+        return `The only obstacle is the tool version, ${formatVersion(toolVersion)}. On ${title} ${formatSet(intersectAll([own, ...picked.map(({ tool }) => tool)]))},`;
       },
     });
   }

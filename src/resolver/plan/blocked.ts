@@ -1,11 +1,14 @@
 import { shortAddress } from '../../config/address.ts';
 import type { Obstacle, Plan } from '../../contract/plan.ts';
+import { formatVersion } from '../../versions/version.ts';
 import { nameModule } from '../diagnose.ts';
+import type { KeptCap } from '../edit/draft.ts';
 import { versionText } from '../resolve.ts';
 import type { Root } from '../tree/root.ts';
 import { alternativesFor } from './alternatives.ts';
-import { Obstacles } from './obstacles.ts';
-import type { Partition } from './partition.ts';
+import { findObstacles } from './obstacles.ts';
+import { NO_CALL } from './own-obstacles.ts';
+import { type Partition, type Standing, sharedMoves } from './partition.ts';
 import type { Planner } from './planner.ts';
 import { type Aim, bestReachable } from './reach.ts';
 import type { Scenario } from './scenario.ts';
@@ -24,21 +27,17 @@ export async function describeBlock(
   aim: Aim,
   split: Partition,
 ): Promise<Block> {
-  const stuck = [...split.standings].filter(([, { kind }]) => kind === 'blocked' || kind === 'shared');
+  const stuck = [...split.standings].filter(([, { kind }]) => kind !== 'moves' && kind !== 'unknown');
   if (stuck.length === 0) return { obstacles: new Map(), bestReachable: {}, alternatives: [], upstream: [] };
   const unpublished = unpublishedTargets(asked, aim);
+  const obstaclesOf = (root: Root, standing: Standing) => {
+    if (unpublished.length > 0) return unpublished;
+    if (standing.kind === 'uncapped') return standing.caps.map(keptCapObstacle);
+    if (standing.kind === 'shared') return sharedObstacles(planner, split.scenario, root);
+    return findObstacles(planner, base, root, aim);
+  };
   const obstacles = new Map(
-    await Promise.all(
-      stuck.map(async ([root, { kind }]) => {
-        if (unpublished.length > 0) return [root, unpublished] as const;
-        return [
-          root,
-          kind === 'shared'
-            ? await sharedObstacles(planner, split.scenario, root)
-            : await new Obstacles(planner, base, root, aim).find(),
-        ] as const;
-      }),
-    ),
+    await Promise.all(stuck.map(async ([root, standing]) => [root, await obstaclesOf(root, standing)] as const)),
   );
   const waiting = planner.choices.filter(({ uses }) =>
     uses.some(({ root, key }) =>
@@ -55,7 +54,16 @@ export async function describeBlock(
           [address, isCertain ? versionText(await bestReachable(planner, known, address)) : null] as const,
       ),
     ),
-    only?.complete && others.length === 0 ? alternativesFor(planner, base, only, aim, obstacles.get(only) ?? []) : [],
+    only?.complete && others.length === 0
+      ? alternativesFor(
+          planner,
+          base,
+          only,
+          aim,
+          obstacles.get(only) ?? [],
+          split.standings.get(only)?.kind === 'uncapped',
+        )
+      : [],
     upstreamOf(planner.graph, aim, waiting),
   ]);
   return { obstacles, bestReachable: Object.fromEntries(reachable), alternatives, upstream };
@@ -67,35 +75,32 @@ export function unpublishedTargets(asked: Targets, aim: Aim): Obstacle[] {
     .map(([address, { text }]) => ({
       module: '',
       reason: 'unpublished',
-      source: null,
-      version: null,
-      newest: null,
-      cap: null,
-      message: `No final release of ${shortAddress(address)} matches "${text}".`,
+      ...NO_CALL,
+      message: aim.missing.has(address)
+        ? `The provider ${address} does not exist.`
+        : `No final release of ${shortAddress(address)} matches "${text}".`,
     }));
 }
 
-/** The calls that this root would move if it were alone, and the roots that use them too. */
+function keptCapObstacle({ address, selected, file }: KeptCap): Obstacle {
+  const message = `init would go past the target, to ${shortAddress(address)} ${formatVersion(selected)}. The root needs a cap, but its file is kept.`;
+  return { module: '', reason: 'kept', ...NO_CALL, message, file };
+}
+
 async function sharedObstacles(planner: Planner, scenario: Scenario, root: Root): Promise<Obstacle[]> {
-  const alone = await planner.best({ ...scenario, strategy: 'minimal', moving: [root], holding: [] });
-  return [...(alone?.picks ?? [])].flatMap(([choice, pick]): Obstacle[] => {
+  return (await sharedMoves(planner, scenario, root)).map(([choice, pick]) => {
     const others = [...new Set(choice.uses.filter((use) => use.root !== root).map((use) => use.root))];
-    if (pick === choice.current || others.length === 0) return [];
     const holding = others.filter((other) => scenario.holding.includes(other));
-    const module = choice.uses.find((use) => use.root === root)?.key ?? choice.key;
+    const module = choice.useIn(root).key;
     const names = (holding.length > 0 ? holding : others).map(({ path }) => path).join(', ');
-    const message = `${nameModule(module)} would have to move to ${pick.name}, but it is shared with ${names}, and no release suits both.`;
-    return [
-      {
-        module,
-        reason: 'shared',
-        source: choice.edge.sourceText,
-        version: choice.current.name,
-        newest: null,
-        cap: null,
-        message,
-        ...choice.place,
-      },
-    ];
+    return {
+      module,
+      reason: 'shared',
+      ...NO_CALL,
+      source: choice.edge.sourceText,
+      version: choice.current.name,
+      message: `${nameModule(module)} would have to move to ${pick.name}, but it is shared with ${names}, and no release suits both.`,
+      ...choice.place,
+    };
   });
 }

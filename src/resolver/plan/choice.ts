@@ -40,6 +40,10 @@ export class Choice {
     return this.uses[0].edge;
   }
 
+  useIn(root: Root): Use {
+    return this.uses.find((use) => use.root === root) ?? this.uses[0];
+  }
+
   /** Where an edit would go. */
   get place(): { file: string; line: number } {
     const { call } = this.edge;

@@ -2,7 +2,9 @@ import { shortAddress } from '../../config/address.ts';
 import { TOOLS } from '../../config/tool.ts';
 import type { Diagnostic } from '../../contract/common.ts';
 import type { Change } from '../../contract/plan.ts';
-import { nameModule } from '../diagnose.ts';
+import { compareVersions } from '../../versions/version.ts';
+import { formatSet } from '../../versions/version-set.ts';
+import { nameModule, toolRequirementsWhere } from '../diagnose.ts';
 import type { Root } from '../tree/root.ts';
 import type { World } from '../world.ts';
 import type { Solved } from './planner.ts';
@@ -50,6 +52,18 @@ export function noteOnArguments({ rules }: World, changes: readonly Change[]): D
   return [{ severity: 'warning', code: 'arguments-need-edits', message }];
 }
 
+/** An old release can bring a `required_version` that shuts out the tool that the user runs. */
+export function noteOnToolCap(before: Root, after: Root): Diagnostic[] {
+  const { name, version } = after.graph.world.tool;
+  const { upper } = after.summary.tool;
+  if (version || !upper) return [];
+  const today = before.summary.tool.upper;
+  if (today && compareVersions(upper.version, today.version) >= 0) return [];
+  const [cap] = toolRequirementsWhere(after, (set) => set.upper === upper);
+  const message = `After the patch, init fails on newer versions of ${TOOLS[name].title}: the tree takes only ${formatSet(after.summary.tool)}. Name your tool version to rule such releases out.`;
+  return [{ severity: 'warning', code: 'tool-version-capped', message, ...cap?.place }];
+}
+
 export function unusedTargets(asked: Targets, roots: readonly Root[]): Diagnostic[] {
   return [...asked.keys()]
     .filter((address) => roots.every((root) => root.complete && !root.uses(address)))
@@ -58,8 +72,4 @@ export function unusedTargets(asked: Targets, roots: readonly Root[]): Diagnosti
       code: 'provider-not-used',
       message: `No module uses ${shortAddress(address)}, so its target asks for nothing.`,
     }));
-}
-
-export function withoutRepeats<T>(items: readonly T[], identify: (item: T) => string): T[] {
-  return [...new Map(items.map((item) => [identify(item), item])).values()];
 }

@@ -1,5 +1,8 @@
 import type { Diagnostic } from '../../contract/common.ts';
+import type { KeptCap } from '../edit/draft.ts';
 import type { Root } from '../tree/root.ts';
+import type { Candidate } from './candidate.ts';
+import type { Choice } from './choice.ts';
 import type { Planner, Solved } from './planner.ts';
 import type { Scenario } from './scenario.ts';
 
@@ -9,6 +12,8 @@ export type Standing =
   | { readonly kind: 'blocked' }
   /** It could move alone, but not without breaking a root with which it shares a module. */
   | { readonly kind: 'shared' }
+  /** `init` would go past the target, and the file that a cap belongs in is kept. */
+  | { readonly kind: 'uncapped'; readonly caps: readonly KeptCap[] }
   | { readonly kind: 'unknown'; readonly gaps: readonly Diagnostic[] };
 
 export interface Partition {
@@ -18,13 +23,17 @@ export interface Partition {
   readonly solved: Solved | undefined;
 }
 
-/** Decides which roots move together. Those that cannot hold still, and the plan must leave them working. */
-export async function partition(planner: Planner, base: Scenario): Promise<Partition> {
+/** Decides which roots move together. The others, `held` among them, stay still, and the plan must leave them working. */
+export async function partition(
+  planner: Planner,
+  base: Scenario,
+  held: ReadonlyMap<Root, Standing> = new Map(),
+): Promise<Partition> {
   const roots = base.moving;
   const alone = await Promise.all(
-    roots.map((root) => (root.valid ? planner.best({ ...base, moving: [root] }) : undefined)),
+    roots.map((root) => (root.valid && !held.has(root) ? planner.best({ ...base, moving: [root] }) : undefined)),
   );
-  const standings = new Map(roots.map((root, index) => [root, standingOf(root, alone[index])]));
+  const standings = new Map(roots.map((root, index) => [root, held.get(root) ?? standingOf(root, alone[index])]));
   const current = (): Scenario => {
     const moves = (root: Root) => standings.get(root)?.kind === 'moves';
     return { ...base, moving: roots.filter(moves), holding: roots.filter((root) => !moves(root)) };
@@ -51,7 +60,19 @@ async function whoMustHold(planner: Planner, scenario: Scenario): Promise<readon
   const ruledOut: Root[] = [];
   for (const root of scenario.moving) if (await fails([root])) ruledOut.push(root);
   if (ruledOut.length > 0) return ruledOut;
-  for (const [index, root] of scenario.moving.entries())
-    if (await fails(scenario.moving.slice(0, index + 1))) return [root];
+  // A root that leaves the shared calls alone is in nobody's way, so it comes first.
+  const asks = await Promise.all(
+    scenario.moving.map(async (root) => ({ root, count: (await sharedMoves(planner, scenario, root)).length })),
+  );
+  const queue = asks.sort((a, b) => a.count - b.count).map(({ root }) => root);
+  for (const [index, root] of queue.entries()) if (await fails(queue.slice(0, index + 1))) return [root];
   return scenario.moving;
+}
+
+/** The calls that this root would move if it were alone, and that other roots use too. */
+export async function sharedMoves(planner: Planner, scenario: Scenario, root: Root): Promise<[Choice, Candidate][]> {
+  const alone = await planner.best({ ...scenario, strategy: 'minimal', moving: [root], holding: [] });
+  return [...(alone?.picks ?? [])].filter(
+    ([choice, pick]) => pick !== choice.current && choice.uses.some((use) => use.root !== root),
+  );
 }

@@ -8,24 +8,29 @@ import { type Targets, targetOf, withCompanions } from './targets.ts';
 
 /** The published versions that each target admits, and the tests on a tree that follow from them. */
 export class Aim {
-  private constructor(private readonly versions: ReadonlyMap<string, readonly Version[]>) {}
+  private constructor(
+    private readonly versions: ReadonlyMap<string, readonly Version[]>,
+    /** The targets that their registry does not know. */
+    readonly missing: ReadonlySet<string>,
+  ) {}
 
   static async at(world: World, targets: Targets): Promise<Aim> {
-    const entries = await Promise.all(
+    const versions = new Map<string, readonly Version[]>();
+    const missing = new Set<string>();
+    await Promise.all(
       [...targets].map(async ([address, { set }]) => {
         const lookup = await world.provider(address);
-        if (lookup.status === 'unreadable') return [];
-        return [
-          [
-            address,
-            lookup.status === 'found'
-              ? lookup.value.versions.filter((version) => contains({ ...set, pinned: false }, version))
-              : [],
-          ] as const,
-        ];
+        if (lookup.status === 'unreadable') return;
+        if (lookup.status === 'missing') missing.add(address);
+        const published = lookup.status === 'found' ? lookup.value.versions : [];
+        const finals = { ...set, pinned: false };
+        versions.set(
+          address,
+          published.filter((version) => contains(finals, version)),
+        );
       }),
     );
-    return new Aim(new Map(entries.flat()));
+    return new Aim(versions, missing);
   }
 
   isUnpublished(address: string): boolean {

@@ -1,12 +1,14 @@
+import type { PlanOptions } from '../../contract/plan.ts';
 import type { Version } from '../../versions/version.ts';
 import { ANY, intersect, type VersionSet } from '../../versions/version-set.ts';
+import type { Graph } from '../tree/graph.ts';
 import { instancesFrom, type Need, needsOf } from '../tree/instances.ts';
 import type { Demands } from '../tree/node.ts';
 import type { Root } from '../tree/root.ts';
 import { declaredDemands, narrow } from '../tree/summary.ts';
 import type { Choice } from './choice.ts';
-import type { Keep } from './keep.ts';
-import type { Targets } from './targets.ts';
+import { Keep } from './keep.ts';
+import { type Targets, withCompanions } from './targets.ts';
 
 /** One question for the solver. Explaining a block is a matter of asking it again with one thing changed. */
 export interface Scenario {
@@ -26,6 +28,23 @@ export interface Scenario {
   readonly ignoresOwn?: boolean;
   /** The newest release that each call may take, by key. */
   readonly ceilings?: ReadonlyMap<string, Version | undefined>;
+}
+
+export function scenarioFor(
+  graph: Graph,
+  roots: readonly Root[],
+  asked: Targets,
+  options: Omit<PlanOptions, 'targets'> = {},
+): Scenario {
+  return {
+    moving: roots,
+    holding: [],
+    targets: withCompanions(asked),
+    strategy: options.strategy ?? 'minimal',
+    allowDowngrades: options.allowDowngrades ?? false,
+    keep: new Keep(options.keep),
+    toolVersion: graph.world.tool.version,
+  };
 }
 
 const ownNeedsByRoot = new WeakMap<Root, readonly Need[]>();

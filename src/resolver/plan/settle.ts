@@ -1,0 +1,42 @@
+import type { Diagnostic } from '../../contract/common.ts';
+import { Draft } from '../edit/draft.ts';
+import type { Root } from '../tree/root.ts';
+import { type Partition, partition, type Standing } from './partition.ts';
+import type { Planner } from './planner.ts';
+import type { Scenario } from './scenario.ts';
+
+interface Settled {
+  readonly split: Partition;
+  readonly draft: Draft;
+}
+
+/**
+ * Decides which roots move, writes their edits, and withdraws them all unless the edited files resolve as promised.
+ * `unreadable` is what is unknown about the targets, and `isHopeless` says that one of them is not published.
+ */
+export async function settle(
+  planner: Planner,
+  base: Scenario,
+  unreadable: readonly Diagnostic[],
+  isHopeless: boolean,
+): Promise<Settled> {
+  const held = new Map<Root, Standing>(isHopeless ? base.moving.map((root) => [root, { kind: 'blocked' }]) : []);
+  const unedited = Draft.unedited(planner.graph);
+  for (;;) {
+    const split = await partition(planner, base, held);
+    if (unreadable.length > 0) return { split: withdrawn(base, split, unreadable), draft: unedited };
+    if (!split.solved) return { split, draft: unedited };
+    const draft = await Draft.of(planner, split.scenario, split.solved);
+    // Only the written edits show whether `init` would go past the target, so such a root is held, and the rest solved again.
+    for (const [root, caps] of draft.keptCaps) held.set(root, { kind: 'uncapped', caps });
+    if (draft.keptCaps.size > 0) continue;
+    const gaps = draft.shortfalls(split.scenario);
+    return gaps.length === 0 ? { split, draft } : { split: withdrawn(base, split, gaps), draft: unedited };
+  }
+}
+
+function withdrawn(base: Scenario, split: Partition, gaps: readonly Diagnostic[]): Partition {
+  const standings = new Map(split.standings);
+  for (const root of split.scenario.moving) standings.set(root, { kind: 'unknown', gaps });
+  return { standings, scenario: { ...base, moving: [], holding: base.moving }, solved: undefined };
+}
