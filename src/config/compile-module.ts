@@ -24,11 +24,33 @@ function compile(declarations: Declarations): Module {
     toolRequirements: readToolRequirements(declarations),
     calls: readCalls(declarations),
     variables: readVariables(declarations),
-    locals: new Map(declarations.all('locals', (local) => [local.name, local] as const)),
-    outputs: new Set(declarations.all('outputs', (name) => name)),
+    locals: byName(
+      declarations,
+      'local',
+      declarations.all('locals', (local, file) => ({ ...local, file })),
+    ),
+    outputs: new Set(
+      byName(
+        declarations,
+        'output',
+        declarations.all('outputs', (output, file) => ({ ...output, file })),
+      ).keys(),
+    ),
     outputReads: readOutputReads(declarations),
     faults: declarations.faults,
   };
+}
+
+function byName<T extends InFile<{ name: string; line: number }>>(
+  declarations: Declarations,
+  kind: string,
+  declared: readonly T[],
+): Map<string, T> {
+  return declarations.merge(declared, {
+    keyOf: ({ name }) => name,
+    describe: ({ name }) => `${kind} "${name}"`,
+    override: (_, item) => item,
+  });
 }
 
 function readToolRequirements(declarations: Declarations): ToolRequirement[] {

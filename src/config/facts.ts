@@ -65,8 +65,8 @@ export interface FileFacts {
   resources?: { address: string; type: string; line: number; provider?: string | undefined }[];
   calls?: CallFact[];
   variables?: VariableFact[];
-  locals?: { name: string; value: Expression }[];
-  outputs?: string[];
+  locals?: { name: string; line: number; value: Expression }[];
+  outputs?: { name: string; line: number }[];
   outputReads?: OutputRead[];
 }
 

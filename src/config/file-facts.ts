@@ -1,16 +1,16 @@
 import type { CallFact, FileFacts, RequiredProviderFact } from './facts.ts';
 import type { BlockSchema } from './hcl/json.ts';
 import type { Attribute, Block, Body, Expression } from './hcl/syntax.ts';
-import { attributeOf, constantOf, SourceFile } from './source-file.ts';
+import { attributeOf, constantOf, SourceFile, unlessNull } from './source-file.ts';
 
 export const MODULE_SCHEMA: BlockSchema = {
-  terraform: { labels: 0, blocks: { required_providers: { labels: 0 } } },
+  terraform: { labels: 0, blocks: { required_providers: { labels: 0, isFlat: true } } },
   language: { labels: 0, blocks: { compatible_with: { labels: 0 } } },
   provider: { labels: 1 },
-  module: { labels: 1 },
+  module: { labels: 1, isFlat: true },
   variable: { labels: 1 },
   output: { labels: 1 },
-  locals: { labels: 0 },
+  locals: { labels: 0, isFlat: true },
   resource: { labels: 2 },
   data: { labels: 2 },
   ephemeral: { labels: 2 },
@@ -22,7 +22,21 @@ export const MODULE_SCHEMA: BlockSchema = {
 };
 const TEST_SCHEMA: BlockSchema = { run: { labels: 1, blocks: { module: { labels: 0 } } }, provider: { labels: 1 } };
 const META_ARGUMENTS = new Set(['source', 'version', 'count', 'for_each', 'providers', 'depends_on']);
+const RESERVED_NAMES = new Set([...META_ARGUMENTS, 'lifecycle', 'locals', 'provider']);
+const TERRAFORM_SETTINGS = new Set([
+  'required_version',
+  'required_providers',
+  'backend',
+  'cloud',
+  'state_store',
+  'provider_meta',
+  'encryption',
+  'experiments',
+  'language',
+]);
 const REQUIREMENT_KEYS = ['source', 'version', 'configuration_aliases'];
+const COMMENT_OR_INDEX = /(#|\/\/)[^\n]*|\/\*.*?(\*\/|$)|\[[^[\]]*\]/gs;
+const LONGEST_REFERENCE = 4096;
 const NAME = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u;
 
 /** The facts of a `.tf`, `.tofu` or `.json` module file. What Terraform would refuse is listed in `faults`. */
@@ -57,7 +71,11 @@ export function readTestFacts(name: string, text: string): FileFacts {
 /** The values that a `.tfvars` file sets, as `locals`. */
 export function readVariableValues(name: string, text: string): FileFacts {
   const file = new SourceFile(name, text);
-  return { locals: file.document.attributes.map(({ name, value }) => ({ name, value })), faults: file.faults };
+  return { locals: localsIn(file, file.document), faults: file.faults };
+}
+
+function localsIn(file: SourceFile, { attributes }: Body): NonNullable<FileFacts['locals']> {
+  return attributes.map(({ name, start, value }) => ({ name, line: file.lineAt(start), value }));
 }
 
 class FactReader {
@@ -106,10 +124,10 @@ class FactReader {
         this.#variable(block);
         break;
       case 'output':
-        this.add('outputs', block.labels[0]);
+        this.add('outputs', { name: block.labels[0] ?? '', line: this.file.lineAt(block.start) });
         break;
       case 'locals':
-        for (const { name, value } of block.attributes) this.add('locals', { name, value });
+        for (const local of localsIn(this.file, block)) this.add('locals', local);
         break;
       case 'check':
         for (const inner of block.blocks) if (inner.type === 'data') this.topLevelBlock(inner);
@@ -125,11 +143,18 @@ class FactReader {
   #terraform(block: Block): void {
     const { file } = this;
     this.add('terraformBlocks', { open: block.open });
-    this.add('requiredVersions', file.string(attributeOf(block, 'required_version'), { orNumber: true }));
+    this.add('requiredVersions', file.string(unlessNull(attributeOf(block, 'required_version')), { orNumber: true }));
     const misplaced = attributeOf(block, 'required_providers');
     if (misplaced) file.fault(misplaced.start, '"required_providers" is a block: remove the "="');
-    for (const { type, start, open, attributes, blocks } of block.blocks) {
+    for (const { name, start } of [
+      ...block.attributes,
+      ...block.blocks.map(({ type, start }) => ({ name: type, start })),
+    ]) {
+      if (!TERRAFORM_SETTINGS.has(name)) file.fault(start, `"${name}" is not a setting of the "terraform" block`);
+    }
+    for (const { type, labels, start, open, attributes, blocks } of block.blocks) {
       if (type !== 'required_providers') continue;
+      if (labels.length > 0) file.fault(start, 'a "required_providers" block takes no label');
       for (const inner of blocks)
         file.fault(inner.start, `write "${inner.type} = { … }": a requirement is an argument`);
       const entries = attributes.map((attribute) => this.#requiredProvider(attribute));
@@ -156,12 +181,14 @@ class FactReader {
       name: block.labels[0] ?? '',
       line: file.lineAt(block.start),
       alias: file.string(attributeOf(block, 'alias'))?.value,
-      version: file.string(attributeOf(block, 'version'), { orNumber: true }),
+      version: file.string(unlessNull(attributeOf(block, 'version')), { orNumber: true }),
     });
   }
 
   call(block: Block): void {
     const { file } = this;
+    if (attributeOf(block, 'count') && attributeOf(block, 'for_each'))
+      file.fault(block.start, 'a module takes "count" or "for_each", not both');
     const inputs: CallFact['arguments'] = block.attributes
       .filter(({ name }) => !META_ARGUMENTS.has(name))
       .map(({ name, start, value }) => ({ name, line: file.lineAt(start), value }));
@@ -175,10 +202,12 @@ class FactReader {
   }
 
   #variable(block: Block): void {
+    const [name = ''] = block.labels;
+    if (RESERVED_NAMES.has(name)) this.file.fault(block.start, `"${name}" is reserved, and cannot name a variable`);
     const type = attributeOf(block, 'type');
     const isConst: Expression | undefined = attributeOf(block, 'const')?.value;
     this.add('variables', {
-      name: block.labels[0] ?? '',
+      name,
       line: this.file.lineAt(block.start),
       type: type && this.file.textOf(type).replace(/(#|\/\/)[^\n]*|\/\*.*?(\*\/|$)|[\s,"]/gs, ''),
       default: attributeOf(block, 'default')?.value,
@@ -188,9 +217,11 @@ class FactReader {
 
   #import(block: Block): void {
     const target = attributeOf(block, 'to');
-    const [type, name] = target ? this.#namesIn(target) : [];
-    // An import into a child module uses that module's provider.
-    if (type !== 'module') this.#resource(block, `import.${type}.${name}`, type);
+    if (!target) this.file.fault(block.start, 'an "import" block needs a "to"');
+    const names = target ? this.#namesIn(target) : [];
+    let own = 0;
+    while (names[own] === 'module') own += 2;
+    this.#resource(block, ['import', ...names].join('.'), names[own]);
   }
 
   #resource(block: Block, address: string, type: string | undefined): void {
@@ -204,6 +235,7 @@ class FactReader {
 
   /** References are also written as strings, in JSON and in old modules, so their text is the one form to read. */
   #namesIn(attribute: Attribute): string[] {
-    return this.file.textOf(attribute).match(/[\p{ID_Continue}-]+/gu) ?? [];
+    const outsideIndexes = this.file.textOf(attribute).slice(0, LONGEST_REFERENCE).replace(COMMENT_OR_INDEX, '');
+    return outsideIndexes.match(/[\p{ID_Continue}-]+/gu) ?? [];
   }
 }

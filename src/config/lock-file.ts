@@ -1,6 +1,6 @@
 import { ConstraintError, type Term, tryParseConstraint } from '../versions/constraint.ts';
 import { compareVersions, formatVersion, parseVersion, type Version } from '../versions/version.ts';
-import { AddressError, parseProviderAddress } from './address.ts';
+import { AddressError, BUILT_IN_PROVIDER, parseProviderAddress } from './address.ts';
 import type { Fault, Written } from './facts.ts';
 import { LOCK_FILE } from './file-names.ts';
 import type { Block } from './hcl/syntax.ts';
@@ -19,13 +19,21 @@ export interface LockFile {
   readonly faults: readonly Fault[];
 }
 
+const ENTRY_KEYS = ['version', 'constraints', 'hashes'];
+
 export function readLockFile(text: string, tool: ToolName): LockFile {
   const file = new SourceFile(LOCK_FILE, text);
   const providers = new Map<string, LockEntry>();
-  for (const block of file.document.blocks.filter(({ type }) => type === 'provider')) {
-    const [address = ''] = block.labels;
+  const { attributes, blocks } = file.document;
+  for (const { name, start } of attributes) file.fault(start, `"${name}" is not allowed outside a block`);
+  for (const { type, start } of blocks) {
+    if (type !== 'provider' && type !== 'module') file.fault(start, `a lock file has no "${type}" blocks`);
+  }
+  for (const block of blocks.filter(({ type }) => type === 'provider')) {
+    const address = block.labels.join(' ');
     const entry = readEntry(file, block);
     if (!isNormalAddress(address)) file.fault(block.start, `"${address}" is not a full, lower-case provider address`);
+    else if (address === BUILT_IN_PROVIDER) file.fault(block.start, 'the built-in provider cannot be locked');
     else if (providers.has(address)) file.fault(block.start, `${address} is locked twice`);
     else if (entry) providers.set(address, entry);
   }
@@ -47,9 +55,12 @@ function isNormalAddress(address: string): boolean {
 }
 
 function readEntry(file: SourceFile, block: Block): LockEntry | undefined {
+  for (const { name, start } of block.attributes) {
+    if (!ENTRY_KEYS.includes(name)) file.fault(start, `"${name}" is none of ${ENTRY_KEYS.join(', ')}`);
+  }
   // The recorded constraints select nothing and may be stale, but init refuses them in any but their normal form.
   const recorded = file.string(attributeOf(block, 'constraints'));
-  if (recorded) {
+  if (recorded?.value) {
     const constraint = tryParseConstraint(recorded.value, 'provider');
     const normal = constraint instanceof ConstraintError ? undefined : normalise(constraint.terms);
     if (normal !== recorded.value)
@@ -72,7 +83,8 @@ function isMinor({ operator, segments }: Term): boolean {
 
 /** A provider constraint's term as the tools print it. */
 export function printTerm(term: Term): string {
-  const version = formatVersion(term.version);
+  // A bound ignores build metadata, but it is printed.
+  const version = term.version.version + (/\+\S+/.exec(term.text)?.[0] ?? '');
   if (isMinor(term)) return `~> ${version.replace(/^(\d+\.\d+)\.\d+/, '$1')}`;
   return term.operator === '=' ? version : `${term.operator} ${version}`;
 }

@@ -27,6 +27,14 @@ export function readProviderRequirements(declarations: Declarations): Pick<Modul
     }
   }
 
+  function declaredAddressOf(name: string, place: Place, source?: Written<string>): string | undefined {
+    if (isLocalName(name)) return addressOf(name, place, source);
+    return declarations.fault(
+      place,
+      `"${name}" is not a provider's local name: use lower-case letters, digits and dashes`,
+    );
+  }
+
   function need(
     provider: string | undefined,
     { file, line }: Place,
@@ -41,14 +49,18 @@ export function readProviderRequirements(declarations: Declarations): Pick<Modul
 
   for (const { name, source, version, entry, file } of effectiveEntries(declarations)) {
     const place = { file, line: entry.line };
-    if (!isLocalName(name))
-      declarations.fault(place, `"${name}" is not a provider's local name: use lower-case letters, digits and dashes`);
-    const provider = isLocalName(name) ? addressOf(name, place, source) : undefined;
+    const provider = declaredAddressOf(name, place, source);
+    if (provider === BUILT_IN_PROVIDER && version)
+      declarations.fault(place, 'the built-in provider takes no "version"');
     if (provider) providerNames.set(name, provider);
     need(provider, place, version, entry);
   }
   for (const block of effectiveProviderBlocks(declarations)) {
-    need(addressOf(block.name, block), { file: block.version?.file ?? block.file, line: block.line }, block.version);
+    need(
+      declaredAddressOf(block.name, block),
+      { file: block.version?.file ?? block.file, line: block.line },
+      block.version,
+    );
   }
   const seenNames = new Set<string>();
   for (const resource of effectiveResources(declarations)) {
@@ -112,7 +124,10 @@ function effectiveResources(declarations: Declarations) {
     if (resource.address.startsWith('action.') && !declarations.rules.hasActionsAndConst)
       declarations.fault(resource, 'OpenTofu has no "action" blocks');
   }
-  // An import into a declared resource takes that resource's provider.
-  const imports = all.filter((each) => isImport(each) && !resources.has(each.address.replace('import', 'resource')));
+  // In Terraform, an import into a child module or a declared resource takes the provider from there.
+  const impliesProvider = ({ address }: { address: string }) =>
+    declarations.rules.tool === 'opentofu' ||
+    !(address.startsWith('import.module.') || resources.has(address.replace('import', 'resource')));
+  const imports = all.filter((each) => isImport(each) && impliesProvider(each));
   return [...resources.values(), ...imports];
 }

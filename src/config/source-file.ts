@@ -7,6 +7,11 @@ export function attributeOf(body: Pick<Body, 'attributes'>, name: string): Attri
   return body.attributes.find((attribute) => attribute.name === name);
 }
 
+/** Some arguments take `null` for "not set". */
+export function unlessNull(attribute: Attribute | undefined): Attribute | undefined {
+  return attribute?.value.kind === 'literal' && attribute.value.value === null ? undefined : attribute;
+}
+
 /** The value of an expression that refers to nothing. */
 export function constantOf(expression: Expression): string | number | boolean | undefined {
   if (expression.kind === 'literal') return expression.value ?? undefined;

@@ -38,7 +38,7 @@ function startRun({ registry, dataDirectory, databaseUrl }, flushes = false) {
       await catalog.moduleReleases(address);
       const opened = await Promise.all(versions.map((version) => catalog.openPackage({ kind: 'registry', address, version }, '.')));
       const read = await Promise.all(opened.map(({ value }) => catalog.readDirectory(value, '.')));
-      console.log(read.map(({ value }) => value['main.tf'].outputs).join());
+      console.log(read.map(({ value }) => value['main.tf'].outputs[0].name).join());
       await crawler.close();
     } while (flushes);
     await store.close();`;

@@ -38,5 +38,7 @@ export async function readMarks(catalog, reference, subdir = '.') {
   const opened = await catalog.openPackage(reference, subdir);
   if (opened.status !== 'found') return opened;
   const read = await catalog.readDirectory(opened.value, opened.value.directory);
-  return read.status === 'found' ? Object.values(read.value).flatMap(({ outputs = [] }) => outputs) : read;
+  return read.status === 'found'
+    ? Object.values(read.value).flatMap(({ outputs = [] }) => outputs.map(({ name }) => name))
+    : read;
 }

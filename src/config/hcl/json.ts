@@ -17,7 +17,12 @@ import { TemplateReader } from './template.ts';
 
 /** JSON does not show which keys are blocks, so the reader has to be told. */
 export interface BlockSchema {
-  readonly [type: string]: { readonly labels: number; readonly blocks?: BlockSchema };
+  readonly [type: string]: {
+    readonly labels: number;
+    readonly blocks?: BlockSchema;
+    /** It holds only arguments. In any other, a key that the schema lacks may still be a block, and so may repeat. */
+    readonly isFlat?: boolean;
+  };
 }
 
 /** Reads HCL's JSON syntax into the same shape as the native one. @throws {HclError} */
@@ -84,13 +89,14 @@ class JsonReader {
   readonly outputReads: Document['outputReads'] = [];
   readonly #counts = { items: 0, terms: 0 };
 
-  body(node: Node, schema: BlockSchema = {}): Body {
+  body(node: Node, schema: BlockSchema = {}, isFlat = false): Body {
     const properties = propertiesOf(node).filter(({ name }) => name !== '//');
     const isBlock = ({ name }: Property) => Object.hasOwn(schema, name);
     const attributes = properties.filter((property) => !isBlock(property));
     const names = new Set<string>();
-    for (const { name, start } of attributes) {
-      if (names.has(name)) throw new HclError(`the argument "${name}" is set twice`, start);
+    for (const { name, start, value } of attributes) {
+      const mayBeBlock = !isFlat && (value.type === 'object' || value.type === 'array');
+      if (names.has(name) && !mayBeBlock) throw new HclError(`the argument "${name}" is set twice`, start);
       names.add(name);
     }
     return {
@@ -108,7 +114,7 @@ class JsonReader {
       labels,
       start,
       open: object.offset,
-      ...this.body(object, schema[type]?.blocks),
+      ...this.body(object, schema[type]?.blocks, schema[type]?.isFlat),
     }));
   }
 

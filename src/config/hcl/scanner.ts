@@ -58,11 +58,15 @@ export class Scanner {
   skipSpace(acrossLines: boolean): void {
     for (;;) {
       const next = this.next;
-      if (next === ' ' || next === '\t' || next === '\r' || (next === '\n' && acrossLines)) this.offset++;
+      if (next === ' ' || next === '\t' || this.#atCrLf(next) || (next === '\n' && acrossLines)) this.offset++;
       else if (next === '#' || (next === '/' && this.at('//'))) this.skip(LINE_COMMENT);
       else if (next === '/' && this.at('/*')) this.#skipBlockComment();
       else return;
     }
+  }
+
+  #atCrLf(next: string): boolean {
+    return next === '\r' && this.text[this.offset + 1] === '\n';
   }
 
   #skipBlockComment(): void {

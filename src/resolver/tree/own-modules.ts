@@ -5,6 +5,7 @@ import type { DirectoryFacts, FileFacts } from '../../config/facts.ts';
 import { readFileFacts, readTestFacts, readVariableValues } from '../../config/file-facts.ts';
 import { isModuleFile, isTestFile, isVariablesFile, visibleTo } from '../../config/file-names.ts';
 import type { Module } from '../../config/module.ts';
+import { providersOfTests } from '../../config/test-providers.ts';
 import { pastLimit } from '../errors.ts';
 import { type Files, pathIn } from '../files.ts';
 import { LIMITS } from '../limits.ts';
@@ -63,18 +64,15 @@ export class OwnModules {
     const tests = this.#testFiles(files, directory).map((name) =>
       this.#testModule(name, files.read(pathIn(directory, name)) ?? ''),
     );
-    const declared = new Set(base.requirements.map(({ provider }) => provider));
-    const testProviders = tests
-      .flatMap((test) => test.requirements)
-      .filter(({ provider }) => !declared.has(provider) && !base.providerNames.has(provider.split('/')[2] ?? ''));
+    const testProviders = providersOfTests(base, tests, this.world.tool.name);
     const module =
       tests.length === 0
         ? base
         : {
             ...base,
-            faults: [...base.faults, ...tests.flatMap((test) => test.faults)],
+            faults: [...base.faults, ...tests.flatMap((test) => test.faults), ...testProviders.faults],
             calls: [...base.calls, ...tests.flatMap((test) => test.calls)],
-            requirements: [...base.requirements, ...(this.world.tool.name === 'opentofu' ? testProviders : [])],
+            requirements: [...base.requirements, ...testProviders.requirements],
           };
     return { module, inputs: this.#variableValues(files, directory, module) };
   }
