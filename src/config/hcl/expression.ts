@@ -3,10 +3,12 @@ import { type Attribute, type Document, type Expression, OPAQUE } from './syntax
 import { type Embedded, TemplateReader } from './template.ts';
 
 const NUMBER = /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-const LEGACY_INDEX = /\d+|\*/y;
+const LEGACY_INDEX = /\d+(?:[eE][+-]?\d+)?|\*/y;
 const BINARY_OPERATOR = /==|!=|<=|>=|&&|\|\||[-+*/%<>]/y;
 const FOR = /for(?=[\s#]|\/[/*])/y;
-const PLAIN_STRING = /"[^"\\$%\n]*"/y;
+const IN = /in(?![\p{ID_Continue}-])/uy;
+const IF = /if(?![\p{ID_Continue}-])/uy;
+const PLAIN_STRING = /"[^"\\$%\r\n]*"/y;
 const KEYWORDS = new Map<string, Expression>([
   ['true', { kind: 'literal', value: true }],
   ['false', { kind: 'literal', value: false }],
@@ -49,7 +51,7 @@ export class ExpressionParser implements Embedded {
     const { scanner } = this;
     do this.#name('the name of a loop variable');
     while (scanner.take(','));
-    scanner.expect('in', 'after the loop variables');
+    if (!scanner.skip(IN)) scanner.unexpected('"in" after the loop variables');
     this.expression(true);
   }
 
@@ -195,7 +197,7 @@ export class ExpressionParser implements Embedded {
       this.expression(true);
       if (scanner.take('...')) scanner.skipSpace(true);
     }
-    if (scanner.take('if')) this.expression(true);
+    if (scanner.skip(IF)) this.expression(true);
     scanner.expect(closer, 'to close the "for" expression');
     return OPAQUE;
   }

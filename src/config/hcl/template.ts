@@ -1,8 +1,8 @@
 import type { Scanner } from './scanner.ts';
 import { type Expression, OPAQUE } from './syntax.ts';
 
-const QUOTED_TEXT = /[^"\\$%\n]+/y;
-const HEREDOC_TEXT = /[^$%\n]+/y;
+const QUOTED_TEXT = /[^"\\$%\r\n]+/y;
+const HEREDOC_TEXT = /[^$%\r\n]+/y;
 const BARE_TEXT = /[^$%]+/y;
 const HEREDOC_LINE = /[^\n]*/y;
 const UNICODE_ESCAPE = /u[0-9A-Fa-f]{4}|U00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4}/y;
@@ -32,7 +32,8 @@ export class TemplateReader {
     const { scanner } = this;
     const start = scanner.offset++;
     while (!scanner.take('"')) {
-      if (scanner.next === '' || scanner.next === '\n') scanner.fail('this string is not closed on its line', start);
+      if (scanner.next === '' || scanner.next === '\n' || scanner.next === '\r')
+        scanner.fail('this string is not closed on its line', start);
       if (scanner.take('\\')) this.#text.push(this.#escape());
       else this.#piece(QUOTED_TEXT);
     }
@@ -72,6 +73,7 @@ export class TemplateReader {
     else if (scanner.take('%%{')) this.#text.push('%{');
     else if (scanner.take('${')) this.#sequence(() => this.#interpolation());
     else if (scanner.take('%{')) this.#sequence(() => this.#directive());
+    else if (scanner.next === '\r' && !scanner.at('\r\n')) scanner.unexpected('text or a new line');
     else this.#text.push(scanner.text.charAt(scanner.offset++));
   }
 

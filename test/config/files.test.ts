@@ -1,0 +1,74 @@
+import fc from 'fast-check';
+import t from 'tap';
+import { decodeText, encodeText } from '../../src/config/encoding.ts';
+import { readFileFacts } from '../../src/config/file-facts.ts';
+import { isModuleFile, isOverrideFile, isRelevantPath, visibleTo } from '../../src/config/file-names.ts';
+import { readLockFile } from '../../src/config/lock-file.ts';
+import { readManifest } from '../../src/config/manifest.ts';
+import { requires } from '../support/hcl.ts';
+import { LOCK } from '../support/pasted.ts';
+import { holds } from '../support/property.ts';
+
+t.test('names decide which files count', async (t) => {
+  const names = ['a.tf', 'a.tf.json', 'a.tofu', '.a.tf', 'a.TF', 'a.tf~', '#a.tf#', 'a.tfvars'];
+  t.same(names.filter(isModuleFile), ['a.tf', 'a.tf.json', 'a.tofu']);
+  t.same(visibleTo('terraform', ['b.tf', 'a.tofu', 'a.tf']), ['a.tf', 'b.tf']);
+  t.same(visibleTo('opentofu', ['a.tf', 'a.tf.json', 'a.tofu']), ['a.tf.json', 'a.tofu']);
+  t.same(['override.tf', 'a_override.tf.json', 'a-override.tf'].map(isOverrideFile), [true, true, false]);
+  const paths = ['a/.terraform/modules/modules.json', 'a/.terraform/modules/b/main.tf', 'a.auto.tfvars', 'a.tfvars'];
+  t.same(paths.map(isRelevantPath), [true, false, true, false]);
+});
+
+t.test('a file reads the same in each encoding, and is written back as it was', async (t) => {
+  const text = `# café\n${requires({ google: '< 7' })}`;
+  const marked = `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+  const saved = {
+    'utf-8': Buffer.from(marked),
+    'utf-16le': Buffer.from(marked, 'utf16le'),
+    'utf-16be': Buffer.from(marked, 'utf16le').swap16(),
+    latin1: Buffer.from(text, 'latin1'),
+  };
+  for (const [encoding, bytes] of Object.entries(saved)) {
+    const decoded = decodeText(bytes);
+    const { value, line, start, end } = readFileFacts('main.tf', decoded.text).requiredProviders[0].entries[0].version;
+    t.same([decoded.encoding, value, line, decoded.text.slice(start, end)], [encoding, '< 7', 6, '"< 7"']);
+  }
+  const anyBytes = fc.tuple(fc.constantFrom('', 'fffe', 'feff', 'efbbbf'), fc.uint8Array());
+  holds(t, [anyBytes], ([mark, rest]) => {
+    const bytes = Buffer.concat([Buffer.from(mark, 'hex'), rest]);
+    return encodeText(decodeText(bytes)).equals(bytes);
+  });
+});
+
+t.test('a syntax error names its line and cause', async (t) => {
+  for (const [name, text, line, message] of [
+    ['a.tf', '\nmodule "a" {\n  source = "x"\n', 2, /never closed/],
+    ['a.tf', 'locals {\n  a = “b”\n}', 2, /expected a value, but found '“'/],
+    ['a.tf', 'locals {\n\u00a0 a = 1\n}', 2, /U\+00A0/],
+    ['a.tf', 'locals {\n  a = [for b inc : b]\n}', 2, /expected "in"/],
+    ['a.tf', `locals {\n  a = ${'['.repeat(200_000)}`, 2, /nested more than/],
+    ['a.tf.json', '{\n"locals": {},\n}', 3, /invalid JSON/],
+    ['a.tf.json', '['.repeat(200_000), 1, /nested more than/],
+    ['a.tf.json', '[}'.repeat(200_000), 1, /JSON|nested/],
+  ])
+    t.match(readFileFacts(name, text).faults, [{ line, message }]);
+});
+
+t.test('a lock file gives versions and lines, and OpenTofu takes over only those of HashiCorp', async (t) => {
+  const text = LOCK + LOCK.replace('hashicorp/google', 'acme/thing');
+  const entries = (tool) =>
+    [...readLockFile(text, tool).providers].map(([address, { version, line }]) => `${address} ${version} ${line}`);
+  const own = ['registry.terraform.io/hashicorp/google 6.0.0 4', 'registry.terraform.io/acme/thing 6.0.0 13'];
+  t.same(entries('terraform'), own);
+  t.same(entries('opentofu'), [...own, 'registry.opentofu.org/hashicorp/google 6.0.0 4']);
+  t.match(readLockFile(LOCK + LOCK, 'terraform').faults, [{ line: 12, message: /locked twice/ }]);
+  t.match(readLockFile(LOCK.replace('>= 3.53.0, < 7.0.0', '<7, ~> 6, = 6'), 'terraform').faults, [
+    { line: 5, message: '"6.0.0, ~> 6.0, < 7.0.0"' },
+  ]);
+});
+
+t.test('a module manifest is read, or known to be damaged', async (t) => {
+  const manifest = '\uFEFF{"Modules":[{"Key":"a","Source":"s","Version":"1.1.0"}]}';
+  t.same([...readManifest(manifest)], [['a', { source: 's', version: '1.1.0' }]]);
+  for (const text of ['', 'null', '{"Modules":{}}', '{"Modules":[null]}']) t.equal(readManifest(text), undefined, text);
+});

@@ -1,0 +1,73 @@
+// Configurations, and what `init` makes of each: the providers that it selects, or the place of its refusal.
+// One test holds tfresolve to this table, and another the real programs.
+import { call, release, requires } from '../support/hcl.ts';
+
+export const CONTENTS = {
+  providers: { 'hashicorp/google': ['6.0.0', '7.0.0'], 'hashicorp/random': ['3.0.0'] },
+  modules: { 'acme/net/google': { '1.0.0': release('< 7'), '2.0.0': release('< 8') } },
+};
+
+const main = (text, others = {}) => ({ 'main.tf': `${text}\n`, ...others });
+const overridden = (text, override) => main(text, { 'override.tf': `${override}\n` });
+const json = (text) => ({ 'main.tf.json': text });
+const tested = (text, test) => main(text, { 'a.tftest.hcl': `${test}\nrun "x" {}\n` });
+const locked = (body, rest = '') =>
+  main(GOOGLE, {
+    '.terraform.lock.hcl': `provider "registry.terraform.io/hashicorp/google" {\n  version = "6.0.0"\n  ${body}\n}\n${rest}`,
+  });
+const importTo = (address) => `import {\n  to = ${address}\n  id = "a"\n}`;
+const GOOGLE = requires({ google: '>= 6' });
+const OUTPUT = 'output "a" { value = 1 }';
+const [OLD, NEW, RANDOM] = ['google 6.0.0', 'google 7.0.0', 'random 3.0.0'];
+
+/** The files, Terraform's outcome, and OpenTofu's if that differs. */
+export const RULES = {
+  'an output declared twice': [main(OUTPUT, { 'outputs.tf': `\n${OUTPUT}\n` }), 'outputs.tf:2'],
+  'a local declared twice': [main('locals { a = 1 }\nlocals { a = 2 }'), 'main.tf:2'],
+  'an overridden output and local': [overridden(`${OUTPUT}\nlocals { a = 1 }`, `${OUTPUT}\nlocals { a = 2 }`), ''],
+  'an override of no local': [overridden('', 'locals { a = 2 }'), 'override.tf:1'],
+  'an override of no module': [overridden('', call('a', './a')), 'override.tf:1'],
+  'an override replaces a whole entry': [
+    overridden(requires({ google: '< 7' }), 'terraform {\n  required_providers { google = {} }\n}'),
+    NEW,
+  ],
+  'an override keeps the source of a call': [
+    overridden(call('a', 'acme/net/google', '2.0.0'), 'module "a" { version = "1.0.0" }'),
+    OLD,
+  ],
+  'the last override wins': [{ ...overridden(GOOGLE, requires({ google: '< 7' })), 'z_override.tf': GOOGLE }, NEW],
+  'an import into a child module': [
+    main(`${call('c', './c')}${importTo('module.c["k"].random_id.x')}`, { 'c/main.tf': '' }),
+    '',
+    RANDOM,
+  ],
+  "an import into another provider's resource": [
+    main(`resource "random_id" "x" { provider = google }\n${importTo('random_id.x')}`),
+    NEW,
+    `${NEW}, ${RANDOM}`,
+  ],
+  'a provider block in a test file': [tested('', 'provider "random" {}'), '', RANDOM],
+  'a version in a test file': [tested(GOOGLE, 'provider "google" { version = "< 7" }'), 'a.tftest.hcl:1', OLD],
+  'a null version of a module': [main('module "a" {\n  source = "acme/net/google"\n  version = null\n}'), NEW],
+  'a null version in a provider block': [main('provider "google" { version = null }'), NEW],
+  'a null required_version': [main('terraform { required_version = null }'), ''],
+  'a null version in a requirement': [main(GOOGLE.replace('">= 6"', 'null')), 'main.tf:5'],
+  'a misspelt required_providers': [main(GOOGLE.replace('providers', 'provider')), 'main.tf:2'],
+  'a provider block in upper case': [main('provider "Google" {}'), 'main.tf:1'],
+  'a variable with a reserved name': [main('variable "version" {}'), 'main.tf:1'],
+  'count beside for_each': [main(call('a', 'acme/net/google', undefined, { count: 1, for_each: '{}' })), 'main.tf:1'],
+  'a nested block twice in JSON': [json('{"resource": {"random_id": {"a": {"x": {}, "x": {}}}}}'), RANDOM],
+  'a requirement twice in JSON': [
+    json('{"terraform": {"required_providers": {"google": {}, "google": {}}}}'),
+    'main.tf.json:1',
+  ],
+  'lock constraints in normal form': [
+    locked('constraints = ">= 5.0.0+a, > 6.0.0, >= 6.0.0, 6.0.0, ~> 6.0.0, ~> 6.0, <= 6.0.0, < 6.0.0, != 6.0.0"'),
+    NEW,
+  ],
+  'empty lock constraints': [locked('constraints = ""'), NEW],
+  'short lock constraints': [locked('constraints = ">= 6.0"'), '.terraform.lock.hcl:3'],
+  'unsorted lock constraints': [locked('constraints = "< 8.0.0, >= 6.0.0"'), '.terraform.lock.hcl:3'],
+  'an unknown argument in a lock entry': [locked('other = 1'), '.terraform.lock.hcl:3'],
+  'an unknown block in a lock file': [locked('', 'other {}\n'), '.terraform.lock.hcl:5'],
+};

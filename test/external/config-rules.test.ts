@@ -1,0 +1,23 @@
+// The real programs do what the table of configuration rules says.
+import { basename } from 'node:path';
+import t from 'tap';
+import { CONTENTS, RULES } from '../config/rules.ts';
+import { registryFor } from '../support/product.ts';
+import { scratch } from '../support/scratch.ts';
+import { init, program } from '../support/terraform.ts';
+
+const env = (await registryFor(t, CONTENTS)).terraformEnvironment();
+
+async function outcome(files, variable) {
+  const { ok, providers } = await init(scratch(t, files), env, { binary: program(variable) });
+  return ok
+    ? Object.entries(providers)
+        .map(([name, version]) => `${basename(name)} ${version}`)
+        .join(', ')
+    : 'refused';
+}
+
+for (const [name, [files, terraform, opentofu = terraform]] of Object.entries(RULES)) {
+  const expected = [terraform, opentofu].map((each) => (each.includes(':') ? 'refused' : each));
+  t.same(await Promise.all([outcome(files, 'TERRAFORM_1_15'), outcome(files, 'TOFU')]), expected, name);
+}
