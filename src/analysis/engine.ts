@@ -8,7 +8,7 @@ import type { Plan, PlanOptions } from '../contract/plan.ts';
 import type { Resolution, ResolveOptions } from '../contract/resolve.ts';
 import { versionArgument } from '../resolver/arguments.ts';
 import { compatibility } from '../resolver/compatibility.ts';
-import { Refusal } from '../resolver/errors.ts';
+import { pastLimit, Refusal } from '../resolver/errors.ts';
 import { check } from '../resolver/estate/check.ts';
 import { generatedNote, isGenerated } from '../resolver/estate/generated.ts';
 import { explain } from '../resolver/explain.ts';
@@ -21,6 +21,7 @@ import { Root } from '../resolver/tree/root.ts';
 import { SealedTrees } from '../resolver/tree/sealed-trees.ts';
 import { World } from '../resolver/world.ts';
 import { release } from '../versions/version.ts';
+import { TooManyHoles } from '../versions/version-set.ts';
 import { watchNewestReleases } from './newest-releases.ts';
 import { Timekeeper } from './pace.ts';
 import type { Sources } from './sources.ts';
@@ -109,7 +110,9 @@ export class Engine {
     };
     const timekeeper = new Timekeeper(this.timeLimitMs);
     const world = new World(this.sources.catalog(context), tool, timekeeper, this.#sealedTrees);
-    const answer = await timekeeper.within(work(world));
+    const answer = await timekeeper.within(work(world)).catch((error) => {
+      throw error instanceof TooManyHoles ? pastLimit(error.message) : error;
+    });
     answer.diagnostics.push(...world.staleness(), ...(this.sources.notes ?? []));
     return answer;
   }

@@ -10,7 +10,8 @@ import type { World } from '../resolver/world.ts';
 import { type Evidence, evidenceIn, rehome } from './pasted-evidence.ts';
 import { PastedGraph } from './pasted-graph.ts';
 
-const MAX_LINES = 200_000;
+const MAX_LENGTH = 2_000_000;
+const MAX_LINES = 100_000;
 const MAX_FILES = 100;
 const ACCEPTED =
   'The text is none of what tfresolve reads: a module block, or its source and version lines; a whole .tf file; the output of "terraform providers"; a provider error of "terraform init" or "tofu init"; a .terraform.lock.hcl file; or several of these together.';
@@ -26,6 +27,11 @@ export interface OpenedPaste {
 
 /** Without `named`, the tool is the one that the text came from. @throws {Refusal} */
 export function openPaste(text: string, named: ToolName | undefined): OpenedPaste {
+  if (text.length > MAX_LENGTH)
+    throw new Refusal(
+      'too-large',
+      `The text has more than ${MAX_LENGTH} characters, which is the limit. Send it as files.`,
+    );
   if (text.split('\n', MAX_LINES + 1).length > MAX_LINES)
     throw new Refusal('too-large', `The text has more than ${MAX_LINES} lines, which is the limit. Send it as files.`);
   const paste = readPaste(text);

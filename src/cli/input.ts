@@ -10,7 +10,7 @@ import type { InputFlags, SourceFlags } from './options.ts';
 
 export interface OpenedInput {
   readonly input: DirectInput;
-  /** The tool that pasted text came from, if it shows. */
+  /** For pasted text: the tool that was named, or else the one that it came from. */
   readonly tool?: ToolName | undefined;
   /** Present if the input is a directory, which `base` then names from the top. */
   readonly disk?: { readonly files: DiskFiles; readonly base: string };
@@ -32,8 +32,8 @@ export async function openInput(
     if (flags.directory ?? flags.git ?? flags.module)
       throw new Refusal('bad-request', 'Give one input: "-" cannot go with -C, --git or --module.');
     const { text } = decodeText(await buffer(process.stdin));
-    const { readPaste } = await import('../config/pasted/paste.ts');
-    return { input: { text }, tool: readPaste(text).tool };
+    const { openPaste } = await import('../analysis/pasted.ts');
+    return { input: { text }, tool: openPaste(text, flags.tool).tool };
   }
   if (flags.module !== undefined) return { input: splitModuleVersion(flags.module) };
   const directory = flags.directory ?? '.';

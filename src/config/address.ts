@@ -5,6 +5,7 @@ export class AddressError extends Error {}
 
 export const BUILT_IN_PROVIDER = 'terraform.io/builtin/terraform';
 
+const MAX_LENGTH = 500;
 const PROVIDER_PART = /^(?!-)(?!.*--)[\p{L}\p{N}-]+(?<!-)$/u;
 
 /** Lower case and punycode, without the default port. Nothing if `text` is no host name. */
@@ -17,6 +18,7 @@ export function normaliseHost(text: string): string | undefined {
 export const parseProviderAddress = memoise(readProviderAddress);
 
 function readProviderAddress(text: string, tool: ToolName): string {
+  if (text.length > MAX_LENGTH) throw new AddressError(`the provider address is longer than ${MAX_LENGTH} characters`);
   const parts = text.toLowerCase().split('/');
   const [type = '', namespace = 'hashicorp', writtenHost] = parts.toReversed();
   const host = writtenHost === undefined ? TOOLS[tool].registry : normaliseHost(writtenHost);
@@ -34,7 +36,7 @@ export function impliedProvider(localName: string, tool: ToolName): string {
 }
 
 export function isLocalName(name: string): boolean {
-  return PROVIDER_PART.test(name) && name === name.toLowerCase();
+  return name.length <= MAX_LENGTH && PROVIDER_PART.test(name) && name === name.toLowerCase();
 }
 
 /** A provider or module address as people write it: without a public registry's host. */

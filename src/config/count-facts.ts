@@ -7,10 +7,32 @@ export function countFacts(facts: FileFacts): number {
   return (
     sum(Object.values(facts), (list) => list.length) +
     sum(requiredProviders, ({ entries }) => entries.length) +
+    sum(constraintsIn(facts), countCommas) +
     sum(locals, ({ value }) => countParts(value)) +
     sum(variables, (variable) => countParts(variable.default)) +
     sum(calls, (call) => sum([call.source, call.version, ...call.arguments], countItem))
   );
+}
+
+function constraintsIn(facts: FileFacts): unknown[] {
+  const {
+    calls = [],
+    requiredProviders = [],
+    providerBlocks = [],
+    requiredVersions = [],
+    openTofuVersions = [],
+  } = facts;
+  const ofProviders = [...requiredProviders.flatMap(({ entries }) => entries), ...providerBlocks];
+  return [
+    ...calls.map(({ version }) => version?.value.kind === 'literal' && version.value.value),
+    ...ofProviders.map(({ version }) => version?.value),
+    ...[...requiredVersions, ...openTofuVersions].map(({ value }) => value),
+  ];
+}
+
+/** Each comma of a constraint becomes a term once that is parsed. */
+function countCommas(constraint: unknown): number {
+  return typeof constraint === 'string' ? constraint.split(',', 10_000).length - 1 : 0;
 }
 
 function countItem(item: { value: Expression } | undefined): number {

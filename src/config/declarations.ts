@@ -1,5 +1,5 @@
 import { type Constraint, ConstraintError, type Dialect, tryParseConstraint } from '../versions/constraint.ts';
-import type { DirectoryFacts, Fault, FileFacts, Written } from './facts.ts';
+import { type DirectoryFacts, type Fault, type FileFacts, shortened, type Written } from './facts.ts';
 import { isOverrideFile, visibleTo } from './file-names.ts';
 import type { InFile } from './module.ts';
 import type { Rules } from './tool.ts';
@@ -27,7 +27,7 @@ export class Declarations {
   }
 
   fault({ file, line }: { file: string; line: number }, message: string): undefined {
-    this.faults.push({ file, line, message });
+    this.faults.push({ file, line, message: shortened(message) });
   }
 
   /** Ordinary files declare each key once. An override file merges into what they declared. */

@@ -19,6 +19,11 @@ export interface Fault {
   message: string;
 }
 
+/** A message quotes the file, where a name or a value can have any length. */
+export function shortened(message: string): string {
+  return message.length > 1000 ? `${message.slice(0, 500)}…${message.slice(-300)}` : message;
+}
+
 export interface RequiredProviderFact {
   name: string;
   /** The entry's whole value. */

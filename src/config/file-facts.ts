@@ -1,6 +1,6 @@
 import type { CallFact, FileFacts, RequiredProviderFact } from './facts.ts';
 import type { BlockSchema } from './hcl/json.ts';
-import type { Attribute, Block, Body, Expression } from './hcl/syntax.ts';
+import { type Attribute, type Block, type Body, type Expression, MAX_NAME_LENGTH } from './hcl/syntax.ts';
 import { attributeOf, constantOf, SourceFile, unlessNull } from './source-file.ts';
 
 export const MODULE_SCHEMA: BlockSchema = {
@@ -97,7 +97,7 @@ class FactReader {
   topLevelBlock(block: Block): void {
     const { type, labels, start } = block;
     const wanted = Object.hasOwn(MODULE_SCHEMA, type) ? MODULE_SCHEMA[type]?.labels : undefined;
-    const badLabel = labels.find((label) => !NAME.test(label));
+    const badLabel = labels.find((label) => label.length > MAX_NAME_LENGTH || !NAME.test(label));
     if (wanted === undefined) this.file.fault(start, `"${type}" is not a type of top-level block`);
     else if (labels.length !== wanted)
       this.file.fault(start, `a "${type}" block takes ${wanted} label(s), not ${labels.length}`);

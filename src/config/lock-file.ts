@@ -19,9 +19,15 @@ export interface LockFile {
   readonly faults: readonly Fault[];
 }
 
+/** An entry with all its hashes takes about 1,300. */
+const MAX_LENGTH = 1_000_000;
 const ENTRY_KEYS = ['version', 'constraints', 'hashes'];
 
 export function readLockFile(text: string, tool: ToolName): LockFile {
+  if (text.length > MAX_LENGTH) {
+    const message = `the lock file is longer than ${MAX_LENGTH} characters, which is the limit`;
+    return { providers: new Map(), faults: [{ line: 1, message }] };
+  }
   const file = new SourceFile(LOCK_FILE, text);
   const providers = new Map<string, LockEntry>();
   const { attributes, blocks } = file.document;

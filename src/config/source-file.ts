@@ -1,4 +1,4 @@
-import type { Fault, Span, Written } from './facts.ts';
+import { type Fault, type Span, shortened, type Written } from './facts.ts';
 import { type BlockSchema, parseHclJson } from './hcl/json.ts';
 import { parseHcl } from './hcl/native.ts';
 import { type Attribute, type Body, type Document, type Expression, HclError } from './hcl/syntax.ts';
@@ -56,7 +56,7 @@ export class SourceFile {
   }
 
   fault(offset: number, message: string): undefined {
-    this.faults.push({ line: this.lineAt(offset), message });
+    this.faults.push({ line: this.lineAt(offset), message: shortened(message) });
   }
 
   span({ start, end }: Attribute): Span {

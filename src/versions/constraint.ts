@@ -1,6 +1,6 @@
 import { memoise } from './memoise.ts';
 import { isPrerelease, parseVersion, release, type Version, withoutBuild } from './version.ts';
-import { ANY, atLeast, between, exactly, intersectAll, NONE, type VersionSet } from './version-set.ts';
+import { ANY, atLeast, between, exactly, intersectAll, MAX_HOLES, NONE, type VersionSet } from './version-set.ts';
 
 /** Terraform reads provider constraints with one library, and module and tool constraints with another. */
 export type Dialect = 'provider' | 'module' | 'opentofu-module' | 'tool';
@@ -40,6 +40,8 @@ function readConstraint(text: string, dialect: Dialect): Constraint {
   if (text.length > MAX_LENGTH) throw new ConstraintError(text, `it is longer than ${MAX_LENGTH} characters`);
   if (text.trim() === '') throw new ConstraintError(text, 'it is empty');
   const terms = text.split(',').map((term) => parseTerm(term, dialect, text));
+  if (terms.filter(({ operator }) => operator === '!=').length > MAX_HOLES)
+    throw new ConstraintError(text, `it has more than ${MAX_HOLES} "!=" terms`);
   const set = intersectAll(terms.map((term) => term.set));
   const pinsPrerelease = terms.some((term) => term.operator === '=' && isPrerelease(term.version));
   const isIgnoredPin = pinsPrerelease && dialect !== 'provider' && !isBarePin(text, dialect);

@@ -15,6 +15,15 @@ export interface VersionSet {
   readonly pinned: boolean;
 }
 
+/** Each intersection takes time for each hole. */
+export const MAX_HOLES = 200;
+
+export class TooManyHoles extends Error {
+  constructor() {
+    super(`Constraints leave out more than ${MAX_HOLES} single versions with "!=", which is the limit.`);
+  }
+}
+
 export const ANY: VersionSet = { holes: [], pinned: false };
 export const NONE: VersionSet = { ...ANY, upper: { version: release(0), inclusive: false } };
 
@@ -80,6 +89,7 @@ export function intersectAll(sets: Iterable<VersionSet>): VersionSet {
   if (candidates.length === 0) return interval;
   const inside = candidates.filter((hole) => tolerates(interval, hole)).sort(compareVersions);
   const holes = inside.filter((hole, index) => index === 0 || compareVersions(hole, inside[index - 1] ?? hole) !== 0);
+  if (holes.length > MAX_HOLES) throw new TooManyHoles();
   return { ...interval, holes };
 }
 

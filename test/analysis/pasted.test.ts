@@ -77,6 +77,8 @@ await t.test('only a whole tree says yes', async (t) => {
   }
   t.equal((await why(TREE.replace('├── module.project', '...\n$&'), '6.50.0')).allowed, null);
   t.equal((await why(TREE.replace('< 8.0.0', '<'), '6.50.0')).allowed, null);
+  const endsEmpty = `${TREE.trimEnd().replace('└── module.network', '├── module.network')}\n└── module.label\n`;
+  t.same([(await why(endsEmpty, '6.50.0')).allowed, (await why(`${endsEmpty}\n`, '6.50.0')).allowed], [null, true]);
   const state = 'Providers required by state:\n\n    provider[registry.terraform.io/hashicorp/null]\n';
   t.equal((await why(TREE + state, '6.50.0')).allowed, true);
 });
@@ -175,7 +177,7 @@ await t.test('other text is refused', async (t) => {
   const broken = `$ cat main.tf\n${NETWORK}module "b" {\n  source = = "x"\n}\n`;
   t.match(await resolve(broken), { status: 422, body: { diagnostics: [{ file: 'main.tf', line: 7 }] } });
   t.match(await resolve(`${NETWORK}}\n`), { status: 422, body: { diagnostics: [{ line: 5 }] } });
-  t.equal((await resolve('\n'.repeat(200_001))).status, 413);
+  t.equal((await resolve('\n'.repeat(100_001))).status, 413);
 });
 
 await t.test('the command reads standard input, and speaks of the tool that the text came from', async (t) => {

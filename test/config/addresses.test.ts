@@ -1,5 +1,5 @@
 import t from 'tap';
-import { AddressError, parseProviderAddress } from '../../src/config/address.ts';
+import { parseProviderAddress } from '../../src/config/address.ts';
 import { nameOfModule, parseModuleSource, redactSource } from '../../src/config/module-source.ts';
 
 t.test('a provider address gets its defaults, in lower case', async (t) => {
@@ -12,7 +12,7 @@ t.test('a provider address gets its defaults, in lower case', async (t) => {
   ])
     t.equal(parseProviderAddress(text, tool), address);
   for (const text of ['', 'a/b/c/d', 'a_b', '-a', 'a-', 'a--b', 'a//b', 'a b/c/d', 'u@host/a/b'])
-    t.throws(() => parseProviderAddress(text, 'terraform'), AddressError, text);
+    t.throws(() => parseProviderAddress(text, 'terraform'), /is not a provider address/, text);
 });
 
 const registry = (address, subdir = '.') => ({ kind: 'registry', address, subdir });

@@ -64,9 +64,7 @@ function survives(t, texts, inputOf, numRuns) {
     await engine.plan({ input: request.input, targets: { google: '7' } }).catch(refused);
     return diagnostics.every(({ module, line = 1 }) => module || (line >= 1 && line <= text.split('\n').length));
   });
-  return t.resolves(
-    fc.assert(property, { seed: 1, numRuns: numRuns * Number(process.env.MORE ?? 1), includeErrorInReport: true }),
-  );
+  return t.resolves(fc.assert(property, { seed: 1, numRuns, includeErrorInReport: true }));
 }
 
 const asFile = (name) => (text) => ({ files: { 'main.tf': '', [name]: text } });
@@ -75,6 +73,23 @@ t.test('files', async (t) => {
   await survives(t, fc.oneof(mutationOf([...NATIVE, FILE], PIECES), soup(PIECES, 20), anyText), asFile('main.tf'), 800);
   await survives(t, mutationOf(JSON_SYNTAX, [...PIECES, '[]', '{}', '"__proto__"']), asFile('a.tf.json'), 800);
   await survives(t, mutationOf([LOCK], PIECES), asFile('.terraform.lock.hcl'), 300);
+});
+
+t.test('what would take long or overflow the stack meets a limit', async (t) => {
+  const entries = (count, version) =>
+    Array.from({ length: count }, (_, at) => `p${at} = { source = "hashicorp/google", version = "${version(at)}" }\n`);
+  const requiring = (lines) => asFile('main.tf')(`terraform {\nrequired_providers {\n${lines.join('')}}\n}`);
+  for (const [input, limit] of [
+    [requiring(entries(300, (at) => `!= 1.${at}`)), /more than 200 single versions/],
+    [requiring(entries(200, () => `${'1,'.repeat(4000)}1`)), /more than 500000 declarations/],
+    [requiring([`a = { source = "${'a'.repeat(1e6)}" }\n`]), /longer than 500 characters/],
+    [asFile('main.tf')('𝐚'.repeat(5e6)), /a name has more than 100000/],
+    [asFile('a.tf.json')(' '.repeat(200_000)), /blanks in a row/],
+    [asFile('.terraform.lock.hcl')('#'.repeat(2e6)), /lock file is longer/],
+    [{ text: 'a'.repeat(3e6) }, /more than 2000000 characters/],
+    [{ text: `${'└── module.a\n'.repeat(50_000)}└── provider[a/b]` }, /more than 200 levels/],
+  ])
+    await t.rejects(engine.resolve({ input }), limit);
 });
 
 t.test('pasted text', async (t) => {
@@ -90,7 +105,7 @@ t.test('pasted text', async (t) => {
   );
 });
 
-t.test('a tree that is cut off at either end, in any line, never allows what the whole one excludes', async (t) => {
+t.test('a tree that is cut off at either end never allows what the whole one excludes', async (t) => {
   const allowed = (text) =>
     engine.explain({ input: { text }, provider: 'google', version: '7.0.0' }).then(
       (reply) => reply.allowed,
@@ -98,8 +113,11 @@ t.test('a tree that is cut off at either end, in any line, never allows what the
     );
   const tree = TREE.replace('>= 3.53.0, < 7.0.0', '>= 3.53.0');
   const wrong = [];
+  // Nothing can tell a last line without its constraint from that of a module that has none.
+  const looksWhole = (part) => part.trim() === tree.replace(/ < 7.0.0\s+$/, '').trim();
   for (let cut = 0; cut < tree.length; cut++) {
-    for (const part of [tree.slice(0, cut), tree.slice(cut)]) if (await allowed(part)) wrong.push(part);
+    for (const part of [tree.slice(0, cut), tree.slice(cut)])
+      if (!looksWhole(part) && (await allowed(part))) wrong.push(part);
   }
   t.same(wrong, []);
 });

@@ -10,5 +10,7 @@ const outcome = (files, tool) =>
     ({ diagnostics: [{ file, line }] }) => `${file}:${line}`,
   );
 
-for (const [name, [files, terraform, opentofu = terraform]] of Object.entries(RULES))
-  t.same([await outcome(files, 'terraform'), await outcome(files, 'opentofu')], [terraform, opentofu], name);
+t.test('init makes of each configuration what the table says', async (t) => {
+  for (const [name, [files, terraform, opentofu = terraform]] of Object.entries(RULES))
+    t.same([await outcome(files, 'terraform'), await outcome(files, 'opentofu')], [terraform, opentofu], name);
+});

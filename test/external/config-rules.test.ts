@@ -17,7 +17,9 @@ async function outcome(files, variable) {
     : 'refused';
 }
 
-for (const [name, [files, terraform, opentofu = terraform]] of Object.entries(RULES)) {
-  const expected = [terraform, opentofu].map((each) => (each.includes(':') ? 'refused' : each));
-  t.same(await Promise.all([outcome(files, 'TERRAFORM_1_15'), outcome(files, 'TOFU')]), expected, name);
-}
+t.test('init makes of each configuration what the table says', async (t) => {
+  for (const [name, [files, terraform, opentofu = terraform]] of Object.entries(RULES)) {
+    const expected = [terraform, opentofu].map((each) => (each.includes(':') ? 'refused' : each));
+    t.same(await Promise.all([outcome(files, 'TERRAFORM_1_15'), outcome(files, 'TOFU')]), expected, name);
+  }
+});

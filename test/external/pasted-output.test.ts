@@ -35,7 +35,7 @@ for (const [variable, host] of [
 
     const tree = await print('providers');
     t.same(blockers(await why(tree, '7.0.0')), ['network >= 3.53.0, < 7.0.0', 'network.subnets < 7.0.0']);
-    t.match(await why(tree, '6.50.0'), { provider, allowed: true, complete: true }, tree);
+    t.match(await why(tree, '6.50.0'), { provider, allowed: true, complete: true });
     const { providers } = await service.post('/v1/resolve', { input: { text: tree } });
     t.match(providers[1], { address: /random$/, requirements: [{ module: 'test.tests.main.setup' }] });
 

@@ -15,6 +15,10 @@ import {
 } from './syntax.ts';
 import { TemplateReader } from './template.ts';
 
+/** The JSON scanner gathers blanks one by one. */
+const MAX_BLANKS = 100_000;
+const LONG_BLANK = new RegExp(`(?<![ \\t])[ \\t]{${MAX_BLANKS + 1}}`);
+
 /** JSON does not show which keys are blocks, so the reader has to be told. */
 export interface BlockSchema {
   readonly [type: string]: {
@@ -49,6 +53,8 @@ function checkLimits(json: string): void {
   for (let escapes = 1, at = json.indexOf('\\'); at >= 0; escapes++, at = json.indexOf('\\', at + 2)) {
     if (escapes > MAX_TERMS) throw new HclError(`more than ${MAX_TERMS} terms in one file, which is the limit`, at);
   }
+  const blanks = json.search(LONG_BLANK);
+  if (blanks >= 0) throw new HclError(`more than ${MAX_BLANKS} blanks in a row, which is the limit`, blanks);
   const scanner = createScanner(json, true);
   let depth = 0;
   for (let tokens = 0; scanner.getPosition() < json.length; tokens++) {

@@ -1,6 +1,6 @@
-import { HclError, MAX_ITEMS, MAX_NESTING, MAX_TERMS } from './syntax.ts';
+import { HclError, MAX_ITEMS, MAX_NAME_LENGTH, MAX_NESTING, MAX_TERMS } from './syntax.ts';
 
-const IDENTIFIER = /[\p{ID_Start}_][\p{ID_Continue}-]*/uy;
+const IDENTIFIER = new RegExp(String.raw`[\p{ID_Start}_][\p{ID_Continue}-]{0,${MAX_NAME_LENGTH}}`, 'uy');
 const ASCII_IDENTIFIER = /[A-Za-z_][\w-]*/y;
 const LINE_COMMENT = /[^\n]*/y;
 
@@ -47,11 +47,13 @@ export class Scanner {
 
   identifier(): string | undefined {
     const start = this.offset;
-    if (this.skip(ASCII_IDENTIFIER) && !(this.text.charCodeAt(this.offset) > 127)) {
-      return this.text.slice(start, this.offset);
+    if (!this.skip(ASCII_IDENTIFIER) || this.text.charCodeAt(this.offset) > 127) {
+      this.offset = start;
+      if (!this.skip(IDENTIFIER)) return undefined;
     }
-    this.offset = start;
-    return this.match(IDENTIFIER);
+    if (this.offset - start > MAX_NAME_LENGTH)
+      this.fail(`a name has more than ${MAX_NAME_LENGTH} characters, which is the limit`, start);
+    return this.text.slice(start, this.offset);
   }
 
   /** Skips blanks and comments, and line ends too where they mean nothing. */

@@ -50,3 +50,4 @@ export const MAX_NESTING = 256;
 export const MAX_ITEMS = 500_000;
 /** Operands, steps of references and pieces of strings in one file. Other requests wait while a file is parsed. */
 export const MAX_TERMS = 2_000_000;
+export const MAX_NAME_LENGTH = 100_000;

@@ -57,8 +57,7 @@ class CodeFinder {
   find(): Code {
     while (this.#at < this.#lines.length) this.#step();
     const isOneFile = this.#rest.length === 0 && this.#lock.length === 0;
-    if (isOneFile) for (const index of this.#filler) this.#open?.indexes.push(index);
-    else this.#closeFile();
+    this.#closeFile();
     const files = [...this.#files].map(([path, indexes]) =>
       isOneFile ? { path, text: this.text, firstLine: 1 } : this.#file(path, indexes),
     );
@@ -119,7 +118,7 @@ class CodeFinder {
   }
 
   #json(start: number): void {
-    const close = /^\}|\}\s*$(?!\s*[,}\]])/gm;
+    const close = /^\}|\}[ \t\r]*$(?!\s{0,200}[,}\]])/gm;
     close.lastIndex = start;
     const end = close.exec(this.text)?.index ?? this.text.length;
     this.#take(this.#openFile(this.#named?.endsWith('.json') ? this.#named : 'main.tf.json', false), end);
@@ -129,6 +128,8 @@ class CodeFinder {
     const indexes = this.#files.get(path) ?? [];
     for (const index of this.#filler) indexes.push(index);
     this.#files.set(path, indexes);
+    // An empty line between output and a file may as well be the end of the output.
+    if (!this.#open && this.#rest.length > 0) this.#closeFile();
     this.#filler = [];
     this.#open = { indexes, isBlock };
     return indexes;
@@ -159,9 +160,11 @@ class CodeFinder {
   /** The lines at `indexes`, each as far from `first` as it was pasted. */
   #textOf(indexes: readonly number[], first: number): string {
     const gapBefore = (index: number, position: number) => index - (indexes[position - 1] ?? first - 1) - 1;
-    return indexes
-      .map((index, position) => `${'\n'.repeat(gapBefore(index, position))}${this.#lines[index]}\n`)
-      .join('');
+    const text = indexes
+      .map((index, position) => '\n'.repeat(gapBefore(index, position)) + this.#lines[index])
+      .join('\n');
+    // A file ends with a line end, even if copying has lost it. In a broken one, that would move the fault's line.
+    return text === '' || this.#isBroken ? text : `${text}\n`;
   }
 }
 

@@ -21,7 +21,7 @@ const TERM = new RegExp(` ?((?:[<>=!~]{1,2} ?)?${VERSION})(,)?`, 'y');
 export function findInitErrors(lines: readonly Line[]): InitError[] {
   // The tools wrap at any space, so the lines are read as one.
   const words = lines
-    .map(({ number, text }) => ({ number, text: text.replace(/^[\s│|]+/, '').replace(/\s+/g, ' ') }))
+    .map(({ number, text }) => ({ number, text: text.replace(/^[\s│|]+/, '').replace(/\s{2,}|\t/g, ' ') }))
     .filter(({ text }) => text !== '');
   const text = words.map((line) => line.text).join(' ');
   let [index, end] = [-1, 0];

@@ -45,10 +45,13 @@ export function findProviderTree(lines: readonly Line[]): { tree: ProviderTree |
   const wholeness: boolean[] = [];
   let heading = '';
   let entries: Entry[] = [];
+  const blanks = new Set(lines.slice(0, -1).flatMap(({ number, text }) => (text === '' ? number : [])));
   const endTree = () => {
+    // The tools print an empty line after a tree, which shows that a module at its end has no providers.
+    const hasEnded = blanks.has((entries.at(-1)?.line ?? 0) + 1);
     // What the state needs constrains nothing.
     if (entries.some(isProvider) && !heading.includes('required by state'))
-      wholeness.push(graft(root, entries) && TOP.test(heading));
+      wholeness.push(graft(root, entries, hasEnded) && TOP.test(heading));
     entries = [];
   };
   for (const line of lines) {
@@ -89,7 +92,7 @@ function continues(entry: Entry, text: string): boolean {
 }
 
 /** Adds the entries to `root`. Returns whether each list of siblings ends with its last branch, and only there. */
-function graft(root: TreeModule, entries: readonly Entry[]): boolean {
+function graft(root: TreeModule, entries: readonly Entry[], hasEnded: boolean): boolean {
   const left = entries.reduce((least, { column }) => Math.min(least, column), Number.POSITIVE_INFINITY);
   if (entries.every(({ column, isLast }) => column === left && isLast !== undefined)) indentByMarks(entries);
   const top = { module: root, column: -1, isClosed: false as boolean | undefined };
@@ -111,7 +114,7 @@ function graft(root: TreeModule, entries: readonly Entry[]): boolean {
       path.push({ module: child, column: entry.column, isClosed: undefined });
     }
   }
-  return isWhole && path.every(({ isClosed }) => isClosed);
+  return isWhole && path.every(({ isClosed }) => isClosed ?? hasEnded);
 }
 
 function childOf(parent: TreeModule, name: string, line: number): TreeModule {
