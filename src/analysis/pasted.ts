@@ -32,7 +32,7 @@ export function openPaste(text: string, named: ToolName | undefined): OpenedPast
       'too-large',
       `The text has more than ${MAX_LENGTH} characters, which is the limit. Send it as files.`,
     );
-  if (text.split('\n', MAX_LINES + 1).length > MAX_LINES)
+  if (text.split(/\r?\n|\r/, MAX_LINES + 1).length > MAX_LINES)
     throw new Refusal('too-large', `The text has more than ${MAX_LINES} lines, which is the limit. Send it as files.`);
   const paste = readPaste(text);
   if (paste.files.length > MAX_FILES)

@@ -26,6 +26,7 @@ const DAMAGE = {
   'box bars': (text) => text.replace(/^/gm, '│ '),
   'no-break spaces': (text) => text.replaceAll(' ', '\u00a0'),
   CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  CR: (text) => text.replaceAll('\n', '\r'),
   'a byte order mark': (text) => `\uFEFF${text}`,
   'smart quotes': (text) => text.replace(/"([^"\n]*)"/g, '“$1”'),
   'lost guides': (text) => text.replaceAll('│', ' '),

@@ -5,6 +5,9 @@ import { type Block, type Body, type Document, HclError } from './syntax.ts';
 /** Reads HCL's native syntax. @throws {HclError} */
 export function parseHcl(text: string): Document {
   const scanner = new Scanner(text);
+  // To HCL that is one line, so a comment at its top would hide the whole file.
+  if (!text.includes('\n') && text.trimEnd().includes('\r'))
+    scanner.fail('its lines end in a carriage return alone: save it with LF or CRLF');
   const expressions = new ExpressionParser(scanner);
   const body = new BodyParser(scanner, expressions).body();
   if (scanner.next !== '') scanner.fail('this "}" closes no block');

@@ -10,7 +10,8 @@ const LOG_TIME = /^\uFEFF?\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z ?/gm;
 
 /** Removes what a terminal or a CI log adds. Every line keeps its number. */
 export function withoutTerminalCodes(text: string): string {
-  return text.replace(COLOUR_CODE, '').replace(LOG_TIME, '');
+  const lines = text.includes('\n') ? text : text.replaceAll('\r', '\n');
+  return lines.replace(COLOUR_CODE, '').replace(LOG_TIME, '');
 }
 
 const REPAIRS: readonly (readonly [damage: RegExp, replacement: string])[] = [

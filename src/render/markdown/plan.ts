@@ -60,7 +60,8 @@ function changeItem(change: Change): Markup[] {
     ...breaksOf(change).flatMap((risk) =>
       item(md`**check:** ${risk.message}${risk.kind !== 'tool-version' && placed(risk)}`),
     ),
-    ...change.links.flatMap(({ kind, title, url }) =>
+    // A provider's guides have a section of their own.
+    ...(change.kind === 'module' ? change.links : []).flatMap(({ kind, title, url }) =>
       item(md`${kind === 'guide' ? 'guide' : 'diff'}: ${link(md`${title}`, url)}`),
     ),
   ]);
