@@ -119,7 +119,7 @@ export class Engine {
 }
 
 /** Pasted output shows modules that no edit can reach, so plans and fixes take another way there. */
-async function plannerFor({ input }: Request) {
+export async function plannerFor({ input }: Request) {
   return 'text' in input ? import('./pasted-plan.ts') : { plan, withFixes };
 }
 

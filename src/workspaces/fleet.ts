@@ -1,8 +1,7 @@
 import type { Logger } from 'pino';
-import type { Engine } from '../analysis/engine.ts';
+import { type Engine, plannerFor } from '../analysis/engine.ts';
 import type { Answer, Diagnostic } from '../contract/common.ts';
 import type { Fleet, FleetMember, FleetOptions } from '../contract/fleet.ts';
-import { plan } from '../resolver/plan/plan.ts';
 import { Aim } from '../resolver/plan/reach.ts';
 import { readTargets, withCompanions } from '../resolver/plan/targets.ts';
 import { eachConcurrently } from './each.ts';
@@ -61,6 +60,7 @@ export async function surveyFleet(
 function assess(engine: Engine, { id, request }: SavedWorkspace, targets: Record<string, string>): Promise<Assessment> {
   return engine.analyse(request, async (graph, scope) => {
     const [roots, read] = await Promise.all([loadValidRoots(graph, scope), readTargets(graph.world, targets)]);
+    const { plan } = await plannerFor(request);
     // The latest strategy also moves calls that hold nothing back.
     const { plan: planned } = await plan(graph, scope, { ...request, targets, strategy: 'minimal' });
     const { status, changes, complete } = planned;

@@ -1,10 +1,9 @@
-import type { Engine, Request } from '../analysis/engine.ts';
+import { type Engine, plannerFor, type Request } from '../analysis/engine.ts';
 import type { Answer } from '../contract/common.ts';
 import type { Versions } from '../contract/history.ts';
 import type { Plan } from '../contract/plan.ts';
 import type { SavedSettings } from '../contract/workspace.ts';
 import { Refusal } from '../resolver/errors.ts';
-import { plan } from '../resolver/plan/plan.ts';
 import { resolve } from '../resolver/resolve.ts';
 import type { World } from '../resolver/world.ts';
 import { loadValidRoots } from './roots.ts';
@@ -38,6 +37,7 @@ export async function observe(engine: Engine, request: Request & SavedSettings):
     const resolved = { ...versionsOf(roots), commit: graph.files.revision?.commit };
     if (!targets) return answer({ resolved });
 
+    const { plan } = await plannerFor(request);
     const planned = (await plan(graph, scope, { ...request, targets })).plan;
     const problem = doubt(planned);
     return answer(problem ? { resolved, problem } : { resolved, plan: planned });

@@ -69,6 +69,12 @@ await t.test('a tree gives chains that point into the text, and no plan', async 
   t.equal((await plan(TREE, '9')).status, 'blocked', 'no module could help to a version that is not published');
 });
 
+await t.test('a saved tree is incomplete in the fleet, as in a plan', async (t) => {
+  await service.call('PUT', '/v1/workspaces/tree', { input: { text: TREE } });
+  const { body } = await service.call('GET', '/v1/fleet?provider=google&version=7.0.0');
+  t.match(body.workspaces, [{ id: 'tree', status: 'incomplete' }]);
+});
+
 await t.test('only a whole tree says yes', async (t) => {
   t.equal((await why(TREE, '6.50.0')).allowed, true);
   const lines = TREE.trim().split('\n');
