@@ -94,7 +94,7 @@ export class Engine {
     }
     return this.#inWorld(request, async (world) => {
       const { files, scope } = await openSubject(input, world, this.sources, {
-        ...request,
+        onProgress: request.onProgress,
         refresh: request.refresh || request.refreshInput,
       });
       return work(new Graph(world, files), scope);

@@ -1,8 +1,25 @@
 import type { FileFacts } from './facts.ts';
 import type { Expression } from './hcl/syntax.ts';
 
+/** Adds up facts against a limit. Each takes a character or more, so short texts need not be counted at all. */
+export class FactTally {
+  #counted = 0;
+  readonly #uncounted: FileFacts[] = [];
+  #uncountedLength = 0;
+
+  /** Whether the total is now past `limit`. */
+  add(facts: FileFacts, text: string, limit: number): boolean {
+    this.#uncounted.push(facts);
+    this.#uncountedLength += text.length;
+    if (this.#counted + this.#uncountedLength <= limit) return false;
+    this.#counted += sum(this.#uncounted.splice(0), countFacts);
+    this.#uncountedLength = 0;
+    return this.#counted > limit;
+  }
+}
+
 /** How many things a file's facts keep in memory: its declarations, and the parts within their values. */
-export function countFacts(facts: FileFacts): number {
+function countFacts(facts: FileFacts): number {
   const { calls = [], locals = [], variables = [], requiredProviders = [] } = facts;
   return (
     sum(Object.values(facts), (list) => list.length) +

@@ -54,8 +54,10 @@ export function readSettings(env: Environment): ServiceSettings {
 }
 
 export function isLoopback(host: string): boolean {
+  // The usual names come first, since this runs for every request and a block list is slow.
+  if (host === 'localhost' || host === '127.0.0.1' || host === '::1') return true;
   const family = isIP(host);
-  return family === 0 ? host === 'localhost' : LOOPBACK.check(host, family === 4 ? 'ipv4' : 'ipv6');
+  return family !== 0 && LOOPBACK.check(host, family === 4 ? 'ipv4' : 'ipv6');
 }
 
 function between(least: number, most: number) {

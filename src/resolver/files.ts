@@ -40,6 +40,7 @@ export function gapAt({ unreadablePaths }: Files, directory: string): string | u
 
 /** Nothing if the path is absolute or leads above the top. */
 export function normalisePath(path: string): string | undefined {
+  if (/^\w[\w.-]*$/.test(path)) return path;
   const normal = posix.join(path.replaceAll('\\', '/'), '.');
   return /^(\/|[A-Za-z]:\/|\.\.(\/|$))/.test(normal) ? undefined : normal;
 }

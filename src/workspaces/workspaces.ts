@@ -92,9 +92,10 @@ export class Workspaces {
   }
 
   /** Puts a workspace's input and settings in place of `{workspace}`. The request's own settings win. */
-  async expand<Body extends Settings & { input: Input }>({ input, ...own }: Body): Promise<Expanded<Body>> {
-    if (!('workspace' in input)) return { ...own, input };
-    const { request } = await this.open(input.workspace);
+  async expand<Body extends Settings & { input: Input }>(body: Body): Promise<Expanded<Body>> {
+    if (!('workspace' in body.input)) return body as Expanded<Body>;
+    const { request } = await this.open(body.input.workspace);
+    const { input: _, ...own } = body;
     const given = Object.entries(own).filter(([, value]) => value !== undefined);
     return { ...own, ...request, ...Object.fromEntries(given) };
   }

@@ -1,6 +1,6 @@
 import { compileModule } from '../../config/compile-module.ts';
 import { Constants, type Inputs, NO_INPUTS } from '../../config/constants.ts';
-import { countFacts } from '../../config/count-facts.ts';
+import { FactTally } from '../../config/count-facts.ts';
 import type { DirectoryFacts, FileFacts } from '../../config/facts.ts';
 import { readFileFacts, readTestFacts, readVariableValues } from '../../config/file-facts.ts';
 import { isModuleFile, isTestFile, isVariablesFile, visibleTo } from '../../config/file-names.ts';
@@ -16,7 +16,7 @@ const BROKEN_LINK: FileFacts = { faults: [{ line: 1, message: 'this is a link to
 /** Parses the user's files, each distinct text once, however many roots and patched versions an analysis reads. */
 export class OwnModules {
   readonly #parsed = { native: new Map<string, FileFacts>(), json: new Map<string, FileFacts>() };
-  #facts = 0;
+  readonly #tally = new FactTally();
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly world: World) {}
@@ -36,7 +36,7 @@ export class OwnModules {
     for (const name of visibleTo(this.world.tool.name, names)) {
       const text = files.read(pathIn(directory, name));
       if (text === undefined) facts[name] = BROKEN_LINK;
-      else if (files.excerpt) facts[name] = this.#count(files.excerpt.readFacts(pathIn(directory, name), text));
+      else if (files.excerpt) facts[name] = this.#count(files.excerpt.readFacts(pathIn(directory, name), text), text);
       else facts[name] = this.#parse(name, text);
       const pause = this.world.pace.pause();
       if (pause) await pause;
@@ -47,14 +47,13 @@ export class OwnModules {
   #parse(name: string, text: string): FileFacts {
     const cache = this.#parsed[name.endsWith('.json') ? 'json' : 'native'];
     const facts = cache.get(text) ?? readFileFacts(name, text);
-    if (!cache.has(text)) this.#count(facts);
+    if (!cache.has(text)) this.#count(facts, text);
     cache.set(text, facts);
     return facts;
   }
 
-  #count(facts: FileFacts): FileFacts {
-    this.#facts += countFacts(facts);
-    if (this.#facts > LIMITS.facts)
+  #count(facts: FileFacts, text: string): FileFacts {
+    if (this.#tally.add(facts, text, LIMITS.facts))
       throw pastLimit(`The files hold more than ${LIMITS.facts} declarations and values, which is the limit.`);
     return facts;
   }
@@ -88,7 +87,7 @@ export class OwnModules {
 
   #testModule(name: string, text: string): Module {
     const prefix = `test.${name.replace(/\.(tf|tofu)test\.(hcl|json)$/, '').replaceAll('/', '.')}`;
-    const facts = this.#count(readTestFacts(name, text));
+    const facts = this.#count(readTestFacts(name, text), text);
     const calls = (facts.calls ?? []).map((call) => ({ ...call, name: `${prefix}.${call.name}` }));
     return compileModule({ [name]: { ...facts, calls } }, this.world.rules);
   }
@@ -101,9 +100,10 @@ export class OwnModules {
     const names = (files.list(directory)?.files.filter(isVariablesFile) ?? [])
       .sort()
       .sort((a, b) => isAuto(a) - isAuto(b));
-    const values = names.flatMap(
-      (name) => this.#count(readVariableValues(name, files.read(pathIn(directory, name)) ?? '')).locals ?? [],
-    );
+    const values = names.flatMap((name) => {
+      const text = files.read(pathIn(directory, name)) ?? '';
+      return this.#count(readVariableValues(name, text), text).locals ?? [];
+    });
     const constants = new Constants(module, NO_INPUTS, rules);
     return new Map(values.map(({ name, value }) => [name, constants.evaluate(value)]));
   }
