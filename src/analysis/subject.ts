@@ -3,7 +3,7 @@ import { parseRemoteSource, redactSource } from '../config/module-source.ts';
 import type { Input } from '../contract/input.ts';
 import { parseArgument } from '../resolver/arguments.ts';
 import { Refusal } from '../resolver/errors.ts';
-import { type Files, filesInMemory, requireRelativePath } from '../resolver/files.ts';
+import { type Files, filesInMemory, requireRelativePath, withLinks } from '../resolver/files.ts';
 import { filesCalling } from '../resolver/module-input.ts';
 import type { Scope } from '../resolver/plan/plan.ts';
 import type { World } from '../resolver/world.ts';
@@ -53,6 +53,6 @@ async function openRepository(
       lookup.status === 'missing' ? 'not-found' : 'unavailable',
       `Could not read ${name}: ${lookup.reason}`,
     );
-  const { files, unreadablePaths } = lookup.value;
-  return { files: { ...filesInMemory(files), unreadablePaths, revision: lookup.value }, scope };
+  const { files, realPaths, unreadablePaths } = lookup.value;
+  return { files: { ...withLinks(filesInMemory(files), realPaths), unreadablePaths, revision: lookup.value }, scope };
 }

@@ -12,6 +12,8 @@ export interface RepositoryFiles {
   files: Record<string, string>;
   /** Git submodules, and links that lead out of the repository or to no file. What they hold is unknown. */
   unreadablePaths: string[];
+  /** For each file and directory that is reached through a link: where it really is. */
+  realPaths: Record<string, string>;
   commit: string;
   /** The URL, without credentials. */
   repository: string;
@@ -36,7 +38,7 @@ export async function readRepository(context: Context, url: string, ref?: string
 
 async function readFiles(files: PackageFiles, { commit = '', repository = '' }: Pin): Promise<RepositoryFiles> {
   const contents = await files.contents();
-  const { ids, unreadablePaths } = listFiles(contents.tree);
+  const { ids, unreadablePaths, realPaths } = listFiles(contents.tree);
   let size = 0;
   const read = async ([path, id]: [string, string | undefined]) => {
     const text = id ? await files.text(contents, id) : '';
@@ -44,7 +46,13 @@ async function readFiles(files: PackageFiles, { commit = '', repository = '' }: 
     if (size <= MAX_TEXT_BYTES) return [path, text] as const;
     throw new UnreadableError(`the repository has more than ${describeBytes(MAX_TEXT_BYTES)} of configuration`);
   };
-  return { files: Object.fromEntries(await Promise.all([...ids].map(read))), unreadablePaths, commit, repository };
+  return {
+    files: Object.fromEntries(await Promise.all([...ids].map(read))),
+    unreadablePaths,
+    realPaths,
+    commit,
+    repository,
+  };
 }
 
 function listFiles(tree: PackageTree) {
@@ -54,13 +62,21 @@ function listFiles(tree: PackageTree) {
 
   const ids = new Map<string, string | undefined>();
   const unreadablePaths: string[] = [];
+  const fileLinks = new Map(Object.entries(tree.fileLinks ?? {}));
+  const realPaths = new Map<string, string>();
   let visited = 0;
   const visit = (path: string, real: string, ancestors: readonly string[]) => {
     if (++visited + ids.size > MAX_PATHS) throw new UnreadableError(`the repository has more than ${MAX_PATHS} paths`);
     const sizeBefore = ids.size;
     for (const [name, id] of Object.entries(tree.directories[real] ?? {})) {
-      if (id && isRelevantPath(childPath(path, name))) ids.set(childPath(path, name), id);
+      const [file, inPlace] = [childPath(path, name), childPath(real, name)];
+      if (!id || !isRelevantPath(file)) continue;
+      const realFile = fileLinks.get(inPlace) ?? inPlace;
+      // A patch names the real file, whatever that is called.
+      ids.set(file, id).set(realFile, id);
+      if (realFile !== file) realPaths.set(file, realFile);
     }
+    if (real !== path) realPaths.set(path, real);
     const placeholder = childPath(path, '.gitignore');
     if (ids.size === sizeBefore && isRelevantPath(placeholder)) ids.set(placeholder, undefined);
 
@@ -72,5 +88,5 @@ function listFiles(tree: PackageTree) {
     }
   };
   visit('.', '.', ['.']);
-  return { ids, unreadablePaths };
+  return { ids, unreadablePaths, realPaths: Object.fromEntries(realPaths) };
 }

@@ -13,6 +13,8 @@ export interface PackageTree {
   directories: Record<string, Record<string, string | null>>;
   /** Links to directories, each with its real path. `null` is a link that leaves the package, or never ends. */
   links: Record<string, string | null>;
+  /** The real path of each link to a file. Absent if there is none. */
+  fileLinks?: Record<string, string>;
   submodules: string[];
   /** The names of all files at the top. A pattern such as `*` matches them too. */
   topFiles: string[];
@@ -35,6 +37,7 @@ export function splitPath(path: string): [directory: string, name: string] {
 export function buildTree(entries: Entries): PackageTree {
   const directories = new Map<string, Record<string, string | null>>([['.', {}]]);
   const links = new Map<string, string | null>();
+  const fileLinks = new Map<string, string>();
   const submodules: string[] = [];
   const topFiles: string[] = [];
   const upgradeGuides: string[] = [];
@@ -50,6 +53,7 @@ export function buildTree(entries: Entries): PackageTree {
     const realPath = entry.kind === 'link' ? followLinks(entries, path) : path;
     const target = realPath === null ? undefined : entries.get(realPath);
     if (entry.kind === 'link' && target?.kind !== 'file') links.set(path, realPath);
+    else if (realPath !== null && realPath !== path) fileLinks.set(path, realPath);
     if (realPath !== null && directories.has(realPath)) continue;
     const [directory, name] = splitPath(path);
     const files = directories.get(directory);
@@ -58,6 +62,7 @@ export function buildTree(entries: Entries): PackageTree {
   return {
     directories: Object.fromEntries(directories),
     links: Object.fromEntries(links),
+    ...(fileLinks.size > 0 && { fileLinks: Object.fromEntries(fileLinks) }),
     submodules,
     topFiles,
     upgradeGuides,

@@ -87,3 +87,14 @@ export function filesInMemory(texts: Readonly<Record<string, string>>): Files {
 export function withTexts(files: Files, texts: ReadonlyMap<string, string>): Files {
   return { ...files, read: (path) => texts.get(files.realPath(path)) ?? files.read(path) };
 }
+
+/** `files` where some paths are links. As on disk, a listing leaves linked directories out, so that none is found twice. */
+export function withLinks(files: Files, realPaths: Readonly<Record<string, string>>): Files {
+  const links = new Map(Object.entries(realPaths));
+  const list = (directory: string) => {
+    const listing = files.list(directory);
+    const directories = listing?.directories.filter((name) => !links.has(pathIn(directory, name))) ?? [];
+    return listing && { files: listing.files, directories };
+  };
+  return { ...files, list, realPath: (path) => links.get(path) ?? path };
+}

@@ -210,6 +210,11 @@ t.test('a repository as input', async (t) => {
       'envs/copy/.terraform.lock.hcl': 'b',
     },
     unreadablePaths: ['envs/again', 'out.tf', 'vendor'],
+    realPaths: {
+      'envs/copy': 'envs/prod',
+      'envs/copy/main.tf': 'envs/prod/main.tf',
+      'envs/copy/.terraform.lock.hcl': 'envs/prod/.terraform.lock.hcl',
+    },
     commit: registry.commitOf('git.example.com/x', 'main'),
     repository: 'https://git.example.com/x',
   });

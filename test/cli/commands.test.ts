@@ -15,6 +15,18 @@ const registry = await registryFor(t, {
   modules: MONOREPO_MODULES,
   repositories: {
     'github.com/acme/estate': { branches: { main: MONOREPO } },
+    'github.com/acme/linked': {
+      branches: {
+        main: {
+          'common/versions.hcl': requires({ google: '~> 6.0' }),
+          'envs/a/versions.tf': { symlink: '../../common/versions.hcl' },
+          'envs/a/main.tf': call('vpc', './vpc'),
+          'envs/a/vpc': { symlink: '../../modules/vpc' },
+          'modules/vpc/main.tf': call('net', 'acme/net/google', '1.0.0'),
+          current: { symlink: 'envs/a' },
+        },
+      },
+    },
     'github.com/fork/legacy': { branches: { wider: release('< 8') } },
   },
   products: { terraform: ['1.16.1'] },
@@ -152,4 +164,15 @@ t.test('colour is for terminals, and outside text cannot bring its own', async (
   const reply = await json(['why', 'google', '7.0.0'], scratch(t, { 'a\u001b[2J.tf': requires({ google: '6.0.0' }) }));
   t.notMatch(explainText(reply, { colour: false, tool: 'terraform' }), '\u001b');
   t.match(explainText(reply, { colour: true, tool: 'terraform' }), '\u001b[31mBlocked:');
+});
+
+t.test('a patch for a git repository names the real files, and never a link', async (t) => {
+  const plan = (...args) => json(['plan', 'google', '7', '--git', 'https://github.com/acme/linked', ...args]);
+  const [all, throughLink] = await Promise.all([plan('--all'), plan('-C', 'current')]);
+  t.same(
+    all.roots.map(({ path }) => path),
+    ['envs/a'],
+  );
+  t.same(all.patch.match(/^--- .*/gm), ['--- a/common/versions.hcl', '--- a/modules/vpc/main.tf']);
+  t.equal(throughLink.patch, all.patch);
 });

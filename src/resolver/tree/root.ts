@@ -49,7 +49,7 @@ export class Root {
       throw invalidConfiguration([
         { severity: 'error', code: 'unreadable', message: `Could not read the root: ${gap}.` },
       ]);
-    const node = await graph.loadRoot(path);
+    const node = await graph.loadRoot(graph.files.realPath(path));
     if (!node) {
       const message = `There is no configuration file (*.tf) in ${path === '.' ? 'the top directory' : path}.`;
       throw invalidConfiguration([{ severity: 'error', code: 'no-configuration', message }]);
