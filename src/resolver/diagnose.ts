@@ -91,9 +91,12 @@ function describeConflict(root: Root, address: string): Diagnostic {
 function diagnoseLock(root: Root, address: string): Diagnostic[] {
   const locked = root.lock.providers.get(address);
   const range = root.summary.providers.get(address) ?? ANY;
-  if (!locked || contains(range, locked.version) || isEmpty(range)) return [];
+  if (!locked || isEmpty(range)) return [];
+  const isWithin = contains(range, locked.version);
+  if (isWithin && !root.isWithdrawn(address, locked.version)) return [];
+  const fault = isWithin ? 'which is not published' : `outside ${formatSet(range)}`;
   const { command } = TOOLS[root.graph.world.tool.name];
-  const message = `The lock file has ${shortAddress(address)} ${formatVersion(locked.version)}, outside ${formatSet(range)}. "${command} init" fails until you run it with -upgrade.`;
+  const message = `The lock file has ${shortAddress(address)} ${formatVersion(locked.version)}, ${fault}. "${command} init" fails until you run it with -upgrade.`;
   return [{ severity: 'warning', code: 'lock-outside-range', message, file: root.lockPath, line: locked.line }];
 }
 

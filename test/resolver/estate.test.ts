@@ -157,6 +157,44 @@ t.test('check warns an author whose range promises more than the tree allows', a
   });
 });
 
+t.test('a hidden floor matters only in a module that could be published', async (t) => {
+  const main = requires({ google: '>= 4, < 7' }) + call('net', 'acme/net/google', '1.0.0');
+  const { diagnostics } = await check({ 'modules/lib/main.tf': main, 'live/main.tf': main }, ['modules/lib', 'live']);
+  t.same(
+    diagnostics.map(({ code, file }) => `${code} ${file}`),
+    ['range-overpromises modules/lib/main.tf'],
+  );
+});
+
+t.test('check does not fail a requirement that an unread module might meet', async (t) => {
+  const files = { 'main.tf': requires({ google: '>= 5' }) + call('net', 'acme/net/google') };
+  const outage = memoryEngine({ providers: PROVIDERS, modules: MONOREPO_MODULES, down: ['acme/net/google'] });
+  t.equal((await outage.check({ input: { files }, require: { google: '7' } })).status, 'incomplete');
+  t.equal((await outage.check({ input: { files }, require: { google: '4' } })).status, 'failed');
+});
+
+t.test('a lock file on a withdrawn version needs init -upgrade', async (t) => {
+  const lock = (version) => ({
+    'envs/dev/.terraform.lock.hcl': `provider "${GOOGLE_ADDRESS}" {\n  version = "${version}"\n}\n`,
+  });
+  t.match(await check(lock('6.1.0'), ['envs/dev']), {
+    status: 'failed',
+    diagnostics: [{ code: 'lock-outside-range', message: '6.1.0, which is not published' }],
+  });
+  t.equal((await plan(lock('6.1.0'), { path: 'envs/dev' }, { targets: { google: '6' } })).status, 'refresh');
+  const ahead = { ...lock('9.0.0'), 'envs/dev/main.tf': requires({ google: '>= 6' }) };
+  t.equal((await check(ahead, ['envs/dev'])).status, 'passed', 'the list of versions may just be behind');
+});
+
+t.test('a root that fails already is not said to be broken by the patch', async (t) => {
+  const other = requires({ google: '4.0.0' }) + call('vpc', '../modules/vpc');
+  const { diagnostics } = await plan({ 'other/main.tf': other }, { path: 'envs/dev' });
+  t.match(
+    diagnostics.find(({ root }) => root === 'other'),
+    { message: 'with or without' },
+  );
+});
+
 t.test('globs', async (t) => {
   const cases = [
     ['**', '.', true],

@@ -7,7 +7,7 @@ import { pathIn } from '../files.ts';
 import { describeProviders } from '../resolve.ts';
 import type { Graph } from '../tree/graph.ts';
 import { reachableFrom, readLocalCalls, rootsAmong } from './find-roots.ts';
-import { loadRoots } from './load-roots.ts';
+import { type Loaded, loadRoots } from './load-roots.ts';
 
 /** The roots outside a plan that use a file that it edits, and what they would then select. */
 export async function affectedRoots(
@@ -28,17 +28,29 @@ export async function affectedRoots(
     (path) => !planned.includes(path) && [...reachableFrom(calls, [path])].some((directory) => edited.has(directory)),
   );
 
-  const affected = (await loadRoots(draft.graph, paths)).map(({ path, root }): AffectedRoot => {
-    const fails = !root || wouldInitFail(diagnose(root));
-    return { path, resolves: fails ? false : root.complete || null, providers: root ? describeProviders(root) : [] };
-  });
-  const notes = affected.map(
-    ({ path, resolves }): Diagnostic => ({
-      severity: resolves ? 'info' : 'warning',
-      code: 'affects-other-root',
-      message: `The patch edits a module that ${path} also uses${resolves ? '.' : `, and init ${resolves === null ? 'may' : 'would'} then fail there. Plan the roots together.`}`,
-      root: path,
+  const [before, after] = await Promise.all([loadRoots(graph, paths), loadRoots(draft.graph, paths)]);
+  const failsToday = new Set(before.filter(fails).map(({ path }) => path));
+  const affected = after.map(
+    (loaded): AffectedRoot => ({
+      path: loaded.path,
+      resolves: fails(loaded) ? false : loaded.root?.complete || null,
+      providers: loaded.root ? describeProviders(loaded.root) : [],
     }),
   );
-  return { affected, notes };
+  return { affected, notes: affected.map((each) => noteOn(each, failsToday.has(each.path))) };
+}
+
+function fails({ root }: Loaded): boolean {
+  return !root || wouldInitFail(diagnose(root));
+}
+
+function noteOn({ path, resolves }: AffectedRoot, failsToday: boolean): Diagnostic {
+  const note = { code: 'affects-other-root', root: path };
+  const opening = `The patch edits a module that ${path} also uses`;
+  if (resolves) return { ...note, severity: 'info', message: `${opening}.` };
+  const effect =
+    failsToday && resolves === false
+      ? 'fails there with or without it.'
+      : `${resolves === null ? 'may' : 'would'} then fail there. Plan the roots together.`;
+  return { ...note, severity: 'warning', message: `${opening}, and init ${effect}` };
 }

@@ -2,18 +2,17 @@ import { shortAddress } from '../../config/address.ts';
 import type { Check, CheckOptions } from '../../contract/check.ts';
 import type { Diagnostic } from '../../contract/common.ts';
 import { formatVersion } from '../../versions/version.ts';
-import { ANY, contains, formatSet } from '../../versions/version-set.ts';
+import { ANY, contains, intersect, newestIn } from '../../versions/version-set.ts';
 import { diagnose, nameModule, placeOfNeed, wouldInitFail } from '../diagnose.ts';
-import { ownNeeds } from '../plan/scenario.ts';
 import { readTargets, type Targets, withCompanions } from '../plan/targets.ts';
 import { describeProviders } from '../resolve.ts';
 import type { Graph } from '../tree/graph.ts';
 import { isOwn } from '../tree/instances.ts';
 import type { Root } from '../tree/root.ts';
-import { declaredDemands } from '../tree/summary.ts';
 import { withoutRepeats } from '../without-repeats.ts';
 import { findRoots } from './find-roots.ts';
 import { inRoot, type Loaded, loadRoots } from './load-roots.ts';
+import { overpromises } from './overpromises.ts';
 import { withOwnCalls } from './own-calls.ts';
 
 const WORST_FIRST = ['failed', 'invalid', 'incomplete', 'passed'] as const;
@@ -89,7 +88,10 @@ function unmetRequirements(root: Root, required: Targets): Diagnostic[] {
           ];
     }
     if (contains(set, locked?.version ?? selected)) return [];
-    const { upper } = root.summary.providers.get(address) ?? ANY;
+    const range = root.summary.providers.get(address) ?? ANY;
+    // What could not be read may hold the very cap that brings init down to the required version.
+    if (!root.complete && !locked && newestIn(intersect(range, set), root.versions(address))) return [];
+    const { upper } = range;
     const cap = upper && root.needs(address).find(({ requirement }) => requirement.constraint?.set.upper === upper);
     const cause = cap ? `: ${nameModule(cap.instance.key)} requires "${cap.requirement.constraint?.text}"` : '';
     // A review comment can only stand on the user's own line, which for a nested cap is the call that leads to it.
@@ -102,20 +104,5 @@ function unmetRequirements(root: Root, required: Targets): Diagnostic[] {
     return [
       { ...failure, message: `${wanted}, but init -upgrade selects ${formatVersion(selected)}${cause}.`, ...place },
     ];
-  });
-}
-
-/** Where one of the user's modules declares versions that the modules below it do not allow. */
-function overpromises(root: Root): Diagnostic[] {
-  return ownNeeds(root).flatMap((need): Diagnostic[] => {
-    const { provider, constraint } = need.requirement;
-    const declared = declaredDemands(need.node.module).providers.get(provider) ?? ANY;
-    const effective = root.graph.summaries.ofNode(need.node).providers.get(provider) ?? ANY;
-    const promised = root.versions(provider).filter((version) => contains(declared, version));
-    const kept = promised.filter((version) => contains(effective, version));
-    // A few versions that a dependency rules out one by one are not worth a warning; a floor or a cap is.
-    if (!constraint || kept.length === 0 || (kept[0] === promised[0] && kept.at(-1) === promised.at(-1))) return [];
-    const message = `"${constraint.text}" promises more than the tree allows: ${shortAddress(provider)} ${formatSet(effective)}.`;
-    return [{ severity: 'warning', code: 'range-overpromises', message, ...placeOfNeed(need) }];
   });
 }

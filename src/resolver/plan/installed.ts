@@ -19,7 +19,7 @@ export async function upgradeReasons(root: Root, targets: Targets): Promise<Diag
     const isWanted = (set: VersionSet, version = newestIn(set, root.versions(address))) =>
       version !== undefined && contains(set, version) && (!target || contains(target, version));
     const locked = root.lock.providers.get(address);
-    if (locked && !isWanted(range, locked.version)) {
+    if (locked && (!isWanted(range, locked.version) || root.isWithdrawn(address, locked.version))) {
       reasons.push({
         severity: 'info',
         code: 'upgrade-needed',

@@ -3,7 +3,7 @@ import { LOCK_FILE, MODULE_MANIFEST } from '../../config/file-names.ts';
 import { type LockFile, readLockFile } from '../../config/lock-file.ts';
 import { type InstalledModule, readManifest } from '../../config/manifest.ts';
 import type { Diagnostic } from '../../contract/common.ts';
-import type { Version } from '../../versions/version.ts';
+import { compareVersions, type Version } from '../../versions/version.ts';
 import { ANY, newestIn } from '../../versions/version-set.ts';
 import type { Lookup } from '../catalog.ts';
 import { invalidConfiguration, pastLimit } from '../errors.ts';
@@ -123,6 +123,12 @@ export class Root {
   /** What `init -upgrade` picks. */
   selected(address: string): Version | undefined {
     return newestIn(this.summary.providers.get(address) ?? ANY, this.versions(address));
+  }
+
+  /** Whether a version is gone from its registry. One past the newest may only be newer than the cached list. */
+  isWithdrawn(address: string, version: Version): boolean {
+    const next = this.versions(address).find((each) => compareVersions(each, version) >= 0);
+    return next !== undefined && compareVersions(next, version) > 0;
   }
 
   /** What is invalid (errors) or could not be read (warnings) in the tree. */

@@ -1,0 +1,31 @@
+import { shortAddress } from '../../config/address.ts';
+import type { Diagnostic } from '../../contract/common.ts';
+import { ANY, contains, formatSet } from '../../versions/version-set.ts';
+import { placeOfNeed } from '../diagnose.ts';
+import { ownNeeds } from '../plan/scenario.ts';
+import type { Root } from '../tree/root.ts';
+import { declaredDemands } from '../tree/summary.ts';
+
+/** Where a registry looks for a repository's modules. */
+const PUBLISHED_DIRECTORY = /^(\.|modules\/[^/]+)$/;
+
+/**
+ * Where one of the user's modules declares versions that the modules below it do not allow. A hidden cap holds everyone
+ * back. A hidden floor misleads only the users of a published module, and a few excluded versions mislead nobody.
+ */
+export function overpromises(root: Root): Diagnostic[] {
+  return ownNeeds(root).flatMap((need): Diagnostic[] => {
+    const { node, requirement } = need;
+    const { provider, constraint } = requirement;
+    const declared = declaredDemands(node.module).providers.get(provider) ?? ANY;
+    const effective = root.graph.summaries.ofNode(node).providers.get(provider) ?? ANY;
+    const promised = root.versions(provider).filter((version) => contains(declared, version));
+    const kept = promised.filter((version) => contains(effective, version));
+    if (!constraint || kept.length === 0) return [];
+    const hidesCap = kept.at(-1) !== promised.at(-1);
+    const hidesFloor = kept[0] !== promised[0] && PUBLISHED_DIRECTORY.test(node.directory);
+    if (!hidesCap && !hidesFloor) return [];
+    const message = `"${constraint.text}" promises more than the tree allows: ${shortAddress(provider)} ${formatSet(effective)}.`;
+    return [{ severity: 'warning', code: 'range-overpromises', message, ...placeOfNeed(need) }];
+  });
+}
