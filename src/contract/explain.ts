@@ -13,8 +13,9 @@ export const ExplainOptions = Type.Object({
 export type ExplainOptions = Static<typeof ExplainOptions>;
 
 export const Fix = Type.Object({
-  kind: Type.Enum(['constraint', 'upgrade', 'none', 'unknown'], {
-    description: "Edit the user's own constraint; move the user's call; no release helps; it cannot be told",
+  kind: Type.Enum(['constraint', 'upgrade', 'downgrade', 'none', 'unknown'], {
+    description:
+      "Edit the user's own constraint; move the user's call forward, or back; no release helps; it cannot be told",
   }),
   module: ModuleKey,
   to: Nullable(Type.String(), 'The new constraint, or the nearest release whose whole tree allows the version'),

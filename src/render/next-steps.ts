@@ -53,7 +53,11 @@ export function afterExplain(
   const waiting = all.filter(({ fix }) => fix?.kind === 'none');
   if (waiting.length === 0) {
     const target = version.endsWith('.0.0') ? majorOf(version) : version;
-    return { text: 'find the fewest edits that work together:', command: ['plan', providerWord(provider), target] };
+    const flags = all.some(({ fix }) => fix?.kind === 'downgrade') ? ['--allow-downgrades'] : [];
+    return {
+      text: 'find the fewest edits that work together:',
+      command: ['plan', providerWord(provider), target, ...flags],
+    };
   }
   const sources = waiting.flatMap(({ chain }) => chain.findLast(({ source }) => !source.startsWith('.'))?.source ?? []);
   const packages = new Set(sources.map(packageOf));

@@ -6,7 +6,13 @@ import type { CapGroup } from './blocker-tree.ts';
 import { count, listed, moduleLabel, placeOf, targetedIn } from './wording.ts';
 
 export const SEVERITY_LABELS = { error: 'Error', warning: 'Warning', info: 'Note' } as const;
-export const FIX_LABELS = { constraint: 'fix', upgrade: 'fix', none: 'no fix yet', unknown: 'fix unknown' } as const;
+export const FIX_LABELS = {
+  constraint: 'fix',
+  upgrade: 'fix',
+  downgrade: 'fix',
+  none: 'no fix yet',
+  unknown: 'fix unknown',
+} as const;
 export const PLAN_TITLES = {
   stages: 'Stages: one major at a time, each with its own init, plan and apply',
   guides: 'Provider upgrade guides',

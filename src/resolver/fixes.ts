@@ -2,7 +2,7 @@ import { shortAddress } from '../config/address.ts';
 import type { Explanation, Fix, FixableBlocker } from '../contract/explain.ts';
 import { parseConstraint } from '../versions/constraint.ts';
 import type { Version } from '../versions/version.ts';
-import { exactly, tolerates } from '../versions/version-set.ts';
+import { exactly, isBelow, tolerates } from '../versions/version-set.ts';
 import { versionArgument } from './arguments.ts';
 import { admitProviderVersion } from './edit/rewrite-constraint.ts';
 import { firstFitting } from './plan/candidate.ts';
@@ -25,6 +25,8 @@ export async function withFixes(root: Root, explanation: Explanation): Promise<E
   const scenario = scenarioFor(root.graph, [root], new Map([[provider, targetOf(exactly(version))]]));
   const allows = ({ providers }: Demands) =>
     [...providers].every(([address, set]) => !scenario.targets.has(address) || tolerates(set, version));
+  const isTooNew = ({ providers }: Demands) =>
+    [...providers].some(([address, set]) => scenario.targets.has(address) && isBelow(version, set));
   const choices = new Map(planner.choices.flatMap((choice) => choice.keys.map((key) => [key, choice])));
   const moves = new Map<Choice, Promise<Omit<Fix, 'module'>>>();
 
@@ -32,7 +34,7 @@ export async function withFixes(root: Root, explanation: Explanation): Promise<E
     const key = blocker.chain.find((call) => choices.has(call.key))?.key;
     const choice = choices.get(key ?? '');
     if (!choice || key === undefined) return { ...blocker, fix: ownFix(blocker, version) };
-    const move = moves.get(choice) ?? moveFix(choice, allows);
+    const move = moves.get(choice) ?? moveFix(choice, allows, isTooNew);
     moves.set(choice, move);
     return { ...blocker, fix: { ...(await move), module: key } };
   }
@@ -57,7 +59,11 @@ function ownFix({ module, constraint }: FixableBlocker, version: Version): Fix {
   return { kind: 'constraint', module, to, message: `change it to "${to}"` };
 }
 
-async function moveFix(choice: Choice, allows: (demands: Demands) => boolean): Promise<Omit<Fix, 'module'>> {
+async function moveFix(
+  choice: Choice,
+  allows: (demands: Demands) => boolean,
+  isTooNew: (demands: Demands) => boolean,
+): Promise<Omit<Fix, 'module'>> {
   const { source, sourceText } = choice.edge;
   const name = source?.kind === 'registry' ? shortAddress(source.address) : sourceText.replace(/\?.*/, '');
   const { candidates, fixedBy } = await choice.menu();
@@ -76,6 +82,17 @@ async function moveFix(choice: Choice, allows: (demands: Demands) => boolean): P
       kind: 'upgrade',
       to: fitting.name,
       message: `${name} ${fitting.name}, the first release whose whole tree allows it`,
+    };
+  // Going back helps against a floor. Against a cap it only finds releases from before the cap was written down.
+  const older = isTooNew(choice.current.demands()) ? candidates.filter(({ steps }) => steps < 0) : [];
+  const earlier = await firstFitting(older.toReversed(), allows);
+  if (earlier?.isUnreadable)
+    return { kind: 'unknown', to: null, message: `not all older releases of ${name} could be read` };
+  if (earlier)
+    return {
+      kind: 'downgrade',
+      to: earlier.name,
+      message: `go back to ${name} ${earlier.name}, the last release whose whole tree allows it`,
     };
   const span =
     newer.length > 0

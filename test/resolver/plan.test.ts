@@ -1,4 +1,5 @@
 import t from 'tap';
+import { afterExplain } from '../../src/render/next-steps.ts';
 import { filesInMemory } from '../../src/resolver/files.ts';
 import { Planner } from '../../src/resolver/plan/planner.ts';
 import { scenarioFor } from '../../src/resolver/plan/scenario.ts';
@@ -302,4 +303,15 @@ t.test('a plan warns when it takes a release that shuts out newer versions of th
     );
   t.match((await back({})).diagnostics[0], { code: 'tool-version-capped', module: 'net', message: '< 0.13.0' });
   t.same(codes(await back({ toolVersion: '0.12.31' })), ['plan-scope']);
+});
+
+t.test('the fix for a floor is an older release, and not a wait for a new one', async (t) => {
+  const reply = await memoryEngine({ modules, providers: PROVIDERS }).explain({
+    input: { files: { 'main.tf': net('5.0.0') } },
+    provider: 'google',
+    version: '5.45.0',
+    includeFixes: true,
+  });
+  t.match(reply.blockers, [{ fix: { kind: 'downgrade', to: '3.0.0' } }]);
+  t.same(afterExplain(reply, 'terraform').command, ['plan', 'google', '5.45.0', '--allow-downgrades']);
 });

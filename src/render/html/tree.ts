@@ -7,7 +7,7 @@ import { type Content, type Html, html } from './html.ts';
 import type { ModuleTree } from './module-tree.ts';
 import { badge, fold, place, sourceText } from './parts.ts';
 
-const FIX_OUTCOMES = { constraint: 'yes', upgrade: 'yes', none: 'no', unknown: 'unknown' } as const;
+const FIX_OUTCOMES = { constraint: 'yes', upgrade: 'yes', downgrade: 'yes', none: 'no', unknown: 'unknown' } as const;
 /** Beside a path to a blocker, more calls than this that are not in the way fold into one line. */
 const MOST_BYSTANDERS = 3;
 /** With more blockers than this, a path is open only as far as the call that the user can move. */

@@ -6,7 +6,13 @@ import { abridged, FIX_LABELS, groupTitle } from '../phrases.ts';
 import { explainContext, explainVerdict, listed, packageOf } from '../wording.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
 
-const FIX_PAINTS = { constraint: 'green', upgrade: 'green', none: 'red', unknown: 'yellow' } as const;
+const FIX_PAINTS = {
+  constraint: 'green',
+  upgrade: 'green',
+  downgrade: 'yellow',
+  none: 'red',
+  unknown: 'yellow',
+} as const;
 
 export function explainText(reply: Explanation, options: TerminalOptions): string {
   const explanation = printable(reply);
