@@ -54,6 +54,8 @@ function report(error: Error): void {
       : [{ severity: 'error', code: 'error', message: error.message } as const];
   const screen = new Screen({ colour: hasColour(process.stderr) });
   screen.diagnostics(printable(diagnostics));
+  if (diagnostics.some(({ code }) => code === 'no-configuration'))
+    screen.next({ text: 'name a root module with -C DIR, or take every root with "check" or "plan --all".' });
   process.stderr.write(isBug ? `${error.stack}\n` : screen.toString());
   if (wantsJson && error instanceof Refusal)
     process.stdout.write(`${JSON.stringify(problemOf(error), undefined, 2)}\n`);

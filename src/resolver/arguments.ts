@@ -1,4 +1,5 @@
 import { AddressError, parseProviderAddress } from '../config/address.ts';
+import { type ModuleSource, parseModuleSource } from '../config/module-source.ts';
 import type { ToolName } from '../config/tool.ts';
 import { type Constraint, ConstraintError, type Dialect, parseConstraint } from '../versions/constraint.ts';
 import { parseVersion, type Version } from '../versions/version.ts';
@@ -17,6 +18,17 @@ export function parseArgument<T>(parse: () => T): T {
 
 export function providerArgument(text: string, tool: ToolName): string {
   return parseArgument(() => parseProviderAddress(text.trim(), tool));
+}
+
+/** A module that a request names. Outside a configuration, a local path has nothing to start from. */
+export function moduleArgument(text: string, tool: ToolName): Exclude<ModuleSource, { kind: 'local' }> {
+  const isTooShort = /^[\w.-]+(\/[\w.-]*)?(\/\/.*)?$/.test(text);
+  const source = isTooShort ? undefined : parseArgument(() => parseModuleSource(text, tool));
+  if (source && source.kind !== 'local') return source;
+  throw new Refusal(
+    'bad-request',
+    `"${text.slice(0, 200)}" is not a published module. Write NAMESPACE/NAME/SYSTEM, as in terraform-google-modules/network/google.`,
+  );
 }
 
 export function constraintArgument(text: string, dialect: Dialect): Constraint {

@@ -1,5 +1,4 @@
 import { familyOf, providerType, shortAddress } from '../config/address.ts';
-import { parseModuleSource } from '../config/module-source.ts';
 import type { Diagnostic } from '../contract/common.ts';
 import type { Compatibility, CompatibilityOptions, ReleaseRow } from '../contract/compatibility.ts';
 import { formatVersion } from '../versions/version.ts';
@@ -13,7 +12,7 @@ import {
   newestIn,
   type VersionSet,
 } from '../versions/version-set.ts';
-import { constraintArgument, parseArgument, providerArgument, versionArgument } from './arguments.ts';
+import { constraintArgument, moduleArgument, providerArgument, versionArgument } from './arguments.ts';
 import { Refusal } from './errors.ts';
 import { filesCalling } from './module-input.ts';
 import { parseTarget } from './plan/targets.ts';
@@ -33,7 +32,7 @@ export async function compatibility(
 ): Promise<Compatibility> {
   const tool = world.tool.name;
   const written = options.submodule ? `${module}//${options.submodule}` : module;
-  const source = parseArgument(() => parseModuleSource(written, tool));
+  const source = moduleArgument(written, tool);
   if (source.kind !== 'registry')
     throw new Refusal('bad-request', 'Name a registry module, as in terraform-google-modules/network/google.');
   const provider = providerArgument(options.provider ?? providerType(source.address), tool);

@@ -21,6 +21,8 @@ export interface Files {
   readonly unreadablePaths?: readonly string[] | undefined;
   /** Where the files come from, for links to them. */
   readonly revision?: Revision | undefined;
+  /** Whether tfresolve wrote them itself, to call a module that was asked about. */
+  readonly isMadeUp?: boolean | undefined;
   /** Present if these are only pieces of a configuration, which take a reader of their own. */
   readonly excerpt?: { readFacts(path: string, text: string): FileFacts } | undefined;
 }

@@ -1,6 +1,6 @@
-import { nameOfModule, parseModuleSource } from '../config/module-source.ts';
+import { nameOfModule } from '../config/module-source.ts';
 import type { ToolName } from '../config/tool.ts';
-import { constraintArgument, parseArgument } from './arguments.ts';
+import { constraintArgument, moduleArgument } from './arguments.ts';
 import { quote } from './edit/text-edit.ts';
 import { Refusal } from './errors.ts';
 import { type Files, filesInMemory } from './files.ts';
@@ -14,8 +14,7 @@ export function splitModuleVersion(text: string): { module: string; version?: st
 
 /** A root that calls one module, so that a module can be analysed like any configuration. The call takes its name. */
 export function filesCalling(module: string, version: string | undefined, tool: ToolName): Files {
-  const source = parseArgument(() => parseModuleSource(module, tool));
-  if (source.kind === 'local') throw new Refusal('bad-request', `"${module}" is a local path. Send its files instead.`);
+  const source = moduleArgument(module, tool);
   const isTag = source.kind === 'git' && version !== undefined && source.ref === undefined;
   if (version !== undefined && !isTag) {
     if (source.kind !== 'registry')
@@ -28,5 +27,5 @@ export function filesCalling(module: string, version: string | undefined, tool: 
     ...(version === undefined || version === 'latest' || isTag ? [] : [`  version = ${quote(version)}`]),
     '}\n',
   ];
-  return filesInMemory({ 'main.tf': lines.join('\n') });
+  return { ...filesInMemory({ 'main.tf': lines.join('\n') }), isMadeUp: true };
 }

@@ -176,3 +176,13 @@ t.test('a patch for a git repository names the real files, and never a link', as
   t.same(all.patch.match(/^--- .*/gm), ['--- a/common/versions.hcl', '--- a/modules/vpc/main.tf']);
   t.equal(throughLink.patch, all.patch);
 });
+
+t.test('kept paths start at the named directory, whatever its name, and in a git repository too', async (t) => {
+  const cwd = scratch(t, { '.git/HEAD': '', 'env[1]/main.tf': main('~> 6.0', '1.0.0') });
+  const plan = (...args) => json(['plan', 'google', '7', '--keep', 'main.tf', ...args], cwd);
+  const replies = await Promise.all([
+    plan('-C', 'env[1]'),
+    plan('--git', 'https://github.com/acme/estate', '-C', 'envs/dev'),
+  ]);
+  for (const reply of replies) t.match(reply, { exit: 1, blockedBy: [{ reason: 'kept' }] });
+});

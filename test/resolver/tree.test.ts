@@ -103,7 +103,7 @@ t.test('what Terraform would refuse is refused, with its place and cause', async
       /main.tf:2: .*no release .* matches "~> 9.0"; the newest is 3.0.0/,
     ],
     [{ 'main.tf': call('a', 'acme/none/google') }, 'module-not-found', /acme\/none\/google/],
-    [{ 'main.tf': call('a', '../a') }, 'module-not-found', /above the input/],
+    [{ 'main.tf': call('a', '../a') }, 'module-not-found', /above the top of the input/],
     [{ 'main.tf': call('a', 'acme/key/google', '^2') }, 'invalid-version', /main.tf:3: .*npm's syntax/],
     [{ 'main.tf': '\n\nlocals {\n  a = 1 +\n}\n' }, 'invalid-configuration', /main.tf:4: expected a value/],
     [{ 'README.md': '' }, 'no-configuration', /no configuration file/],
@@ -153,4 +153,16 @@ t.test('secrets in a source are not shown', async (t) => {
   const reply = await engineWith().resolve({ input: { files } });
   t.same([reply.complete, codes(reply)], [false, ['unsupported-source']]);
   t.notMatch(JSON.stringify(reply), 'hunter2');
+});
+
+t.test('a fault in a module that was named by itself speaks of no file or directory', async (t) => {
+  const refusalOf = (module) =>
+    engineWith()
+      .resolve({ input: { module } })
+      .catch((error) => error);
+  for (const module of ['app', 'acme/app', 'acme/app//modules/db', './app', '../a/b'])
+    t.match(await refusalOf(module), { kind: 'bad-request', message: 'Write NAMESPACE/NAME/SYSTEM' });
+  const { message, diagnostics } = await refusalOf('acme/nope/google');
+  t.match(message, /^module "nope"/);
+  t.equal(diagnostics[0].file, undefined);
 });

@@ -5,6 +5,7 @@ import { planText } from '../../render/terminal/plan.ts';
 import { planVerdict } from '../../render/wording.ts';
 import { Refusal } from '../../resolver/errors.ts';
 import { GENERATED_CODE } from '../../resolver/estate/generated.ts';
+import { escapeGlob } from '../../resolver/glob.ts';
 import { namesFiles } from '../../resolver/plan/keep.ts';
 import type { Planned } from '../../resolver/plan/plan.ts';
 import type { DiskFiles } from '../disk.ts';
@@ -78,8 +79,7 @@ async function run(words: readonly string[], flags: Flags): Promise<void> {
   if (flags.write && !disk)
     throw new Refusal('bad-request', '--write edits a directory, and this input is not one. Use --format patch.');
   const { strategy, allowDowngrades, assume } = flags;
-  // The user's globs start where they stand, and the engine's at the input's top.
-  const keep = flags.keep?.map((entry) => (namesFiles(entry) ? `${posix.join(disk?.base ?? '.', entry)}/` : entry));
+  const keep = flags.keep?.map((entry) => keepFromTop(entry, disk?.base ?? flags.directory ?? '.'));
   const { page, ...planned } = await withEngine(flags, async (engine, context) => {
     const request = { ...context, input, targets, strategy, allowDowngrades, keep, assume };
     const { plan, texts } = await engine.planWithTexts(request);
@@ -101,6 +101,13 @@ async function run(words: readonly string[], flags: Flags): Promise<void> {
       html: () => page,
     },
   );
+}
+
+/** The user's globs start at the directory that they named, and the engine's at the input's top. */
+function keepFromTop(entry: string, base: string): string {
+  if (!namesFiles(entry)) return entry;
+  const glob = posix.join(escapeGlob(base), entry);
+  return namesFiles(glob) ? glob : `./${glob}`;
 }
 
 export function pairUp(words: readonly string[]): Record<string, string> {

@@ -62,10 +62,7 @@ export class Follower {
       return { kind: 'unreadable', code: 'not-pasted', message };
     }
     if (written === undefined)
-      return notFound(
-        edge,
-        'it lies above the input: send the files from a higher directory, and name the root with "path"',
-      );
+      return notFound(edge, 'it lies above the top of the input, which must hold both the root and its local modules');
     const gap = gapAt(files, written);
     if (gap) return troubleOf(edge, { status: 'unreadable', reason: gap });
     const directory = files.realPath(written);

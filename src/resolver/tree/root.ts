@@ -51,7 +51,9 @@ export class Root {
       ]);
     const node = await graph.loadRoot(graph.files.realPath(path));
     if (!node) {
-      const message = `There is no configuration file (*.tf) in ${path === '.' ? 'the top directory' : path}.`;
+      const message = graph.files.list(path)
+        ? `There is no configuration file (*.tf) in ${path === '.' ? 'the top directory' : path}.`
+        : `There is no directory ${path}.`;
       throw invalidConfiguration([{ severity: 'error', code: 'no-configuration', message }]);
     }
     const { size, height, providers } = graph.summaries.ofNode(node);
@@ -137,6 +139,9 @@ export class Root {
       (fault): Diagnostic => ({ severity: 'error', code: 'invalid-lock-file', ...fault, file: this.lockPath }),
     );
     const inTree = this.summary.invalid || this.summary.unreadable ? troublesFrom(this.top) : [];
+    // The user would look in vain for the file of a call that was made up for them.
+    if (this.graph.files.isMadeUp && this.node.edges.every(({ trouble }) => trouble))
+      return inTree.map(({ file, line, ...trouble }) => trouble);
     return [...lockFaults.slice(0, MAX_TROUBLES), ...inTree, ...this.graph.gaps];
   }
 }
