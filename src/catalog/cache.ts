@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { MissingError, UnreadableError } from '../remote/errors.ts';
 import { MEGABYTE } from '../remote/limits.ts';
+import { within } from '../remote/within.ts';
 import type { Lookup } from '../resolver/catalog.ts';
 import { merged } from './batch.ts';
 import type { CrawlerObserver } from './observer.ts';
@@ -157,11 +158,4 @@ export class Cache {
 
 function fullKey({ kind, key }: { kind: string; key: string }): string {
   return `${kind} ${key}`;
-}
-
-function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
-  return new Promise((resolve) => {
-    const timer = setTimeout(resolve, milliseconds, undefined);
-    promise.then(resolve).finally(() => clearTimeout(timer));
-  });
 }

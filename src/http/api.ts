@@ -4,10 +4,9 @@ import type { TSchema } from 'typebox';
 import type { Engine } from '../analysis/engine.ts';
 import type { Crawler } from '../catalog/crawler.ts';
 import { Problem } from '../contract/common.ts';
-import type { Input, Settings } from '../contract/input.ts';
 import type { Environment } from '../remote/network.ts';
 import type { Store } from '../store/store.ts';
-import type { Expanded, Workspaces } from '../workspaces/workspaces.ts';
+import type { Workspaces } from '../workspaces/workspaces.ts';
 import type { Metrics } from './metrics.ts';
 import type { ServiceSettings } from './settings.ts';
 
@@ -25,8 +24,6 @@ export interface Services {
   readonly workspaces: Workspaces;
   /** The address of a workspace's page, if the service has been told its own. */
   workspaceUrl(id: string): string | undefined;
-  /** Puts a saved workspace's input and settings in place of `{workspace}`. */
-  expand<Body extends Settings & { input: Input }>(body: Body): Promise<Expanded<Body>>;
 }
 
 export type Routes = FastifyPluginAsyncTypebox<{ services: Services }>;

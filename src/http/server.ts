@@ -40,7 +40,6 @@ export async function createService(env: Environment): Promise<FastifyInstance> 
       engine,
       workspaceUrl,
       workspaces,
-      expand: (body) => workspaces.expand(body),
     };
     const { watchIntervalMs: intervalMs, timeLimitMs } = settings;
     const workers = [

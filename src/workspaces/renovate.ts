@@ -1,6 +1,7 @@
 import type { Engine } from '../analysis/engine.ts';
 import { makePreset } from '../analysis/renovate.ts';
 import type { Preset, PresetMode } from '../contract/renovate.ts';
+import { within } from '../remote/within.ts';
 import { describeDiagnostic } from '../render/renovate/notes.ts';
 import { Refusal } from '../resolver/errors.ts';
 import type { Workspaces } from './workspaces.ts';
@@ -37,7 +38,9 @@ export async function workspacePreset(
     return preset;
   });
   try {
-    return await within(patienceMs, fresh);
+    const preset = await within(patienceMs, fresh);
+    if (!preset) throw new Refusal('unavailable', 'A new one is still being worked out.');
+    return preset;
   } catch (error) {
     log.warn({ err: error, workspace: id, mode }, 'preset not recomputed');
     const { message: cause, diagnostics = [] } =
@@ -51,14 +54,4 @@ export async function workspacePreset(
       description: [...last.preset.description, describeDiagnostic({ severity: 'warning', code: 'stale', message })],
     };
   }
-}
-
-function within<T>(milliseconds: number, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(
-      () => reject(new Refusal('unavailable', 'A new one is still being worked out.')),
-      milliseconds,
-    );
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

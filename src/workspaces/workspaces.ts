@@ -39,7 +39,7 @@ import { acceptWebhook } from './webhook.ts';
 
 const PAGE_SIZE = 100;
 
-export type Expanded<Body> = Omit<Body, 'input'> & Request & SavedSettings;
+type Expanded<Body> = Omit<Body, 'input'> & Request & SavedSettings;
 
 /** Saved configurations. Every method that takes an id throws a `Refusal` if there is no such workspace. */
 export class Workspaces {

@@ -23,7 +23,7 @@ const CompatibilityQuery = Type.Object({
   refresh: Type.Optional(Type.Enum(['true', 'false'])),
 });
 
-export const analysisRoutes: Routes = async (app, { services: { engine, expand, workspaces } }) => {
+export const analysisRoutes: Routes = async (app, { services: { engine, workspaces } }) => {
   app.post(
     '/v1/resolve',
     {
@@ -35,7 +35,7 @@ export const analysisRoutes: Routes = async (app, { services: { engine, expand, 
       },
     },
     async ({ body }) => {
-      const resolution = await engine.resolve(await expand(body));
+      const resolution = await engine.resolve(await workspaces.expand(body));
       await workspaces.noteResolution(body, resolution);
       return resolution;
     },
@@ -50,7 +50,7 @@ export const analysisRoutes: Routes = async (app, { services: { engine, expand, 
         response: responses(Explanation),
       },
     },
-    async ({ body }) => engine.explain(await expand(body)),
+    async ({ body }) => engine.explain(await workspaces.expand(body)),
   );
   app.post(
     '/v1/plan',
@@ -62,7 +62,7 @@ export const analysisRoutes: Routes = async (app, { services: { engine, expand, 
         response: responses(Plan),
       },
     },
-    async ({ body }) => engine.plan(withTargets(await expand(body))),
+    async ({ body }) => engine.plan(withTargets(await workspaces.expand(body))),
   );
   app.post(
     '/v1/check',
@@ -74,7 +74,7 @@ export const analysisRoutes: Routes = async (app, { services: { engine, expand, 
         response: responses(Check),
       },
     },
-    async ({ body }) => engine.check(await expand(body)),
+    async ({ body }) => engine.check(await workspaces.expand(body)),
   );
   app.get(
     '/v1/modules/:namespace/:name/:system/compatibility',

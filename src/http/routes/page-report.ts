@@ -32,7 +32,7 @@ export const pageReportRoutes: Routes = async (app, { services }) => {
         .type('application/x-ndjson')
         .header('x-accel-buffering', 'no')
         .send(streamReport(engine, asked, request));
-    if (!('example' in input)) return stream(services.engine, await services.expand({ ...question, input }));
+    if (!('example' in input)) return stream(services.engine, await services.workspaces.expand({ ...question, input }));
     offline ??= new Engine(
       snapshotSources(parseSnapshot(await readAsset('examples/snapshot.json'))),
       services.settings.timeLimitMs,

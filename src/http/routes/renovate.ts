@@ -20,7 +20,7 @@ export const renovateRoutes: Routes = async (app, { services }) => {
     async ({ body }) => {
       const mode = body.mode ?? (body.targets ? 'unblock' : 'hold');
       const link = 'workspace' in body.input ? services.workspaceUrl(body.input.workspace) : undefined;
-      return (await makePreset(services.engine, { ...(await services.expand(body)), mode }, link)).preset;
+      return (await makePreset(services.engine, { ...(await services.workspaces.expand(body)), mode }, link)).preset;
     },
   );
   app.get(

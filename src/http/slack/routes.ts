@@ -1,4 +1,5 @@
 import type { FastifyRequest } from 'fastify';
+import { within } from '../../remote/within.ts';
 import { noticeReport, workingReport } from '../../render/slack/guidance.ts';
 import { type Message, message } from '../../render/slack/message.ts';
 import type { Routes } from '../api.ts';
@@ -65,11 +66,4 @@ function bytesOf({ body }: FastifyRequest): Buffer {
 
 function formOf(request: FastifyRequest): URLSearchParams {
   return new URLSearchParams(bytesOf(request).toString());
-}
-
-function within<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => resolve(undefined), ms);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
