@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
+import { inTurn } from '../../src/resolver/updates/in-turn.ts';
 import { rewrite } from '../../src/resolver/updates/ranges.ts';
 import { findUpdates } from '../../src/resolver/updates/updates.ts';
 import { call, release, requires } from '../support/hcl.ts';
@@ -286,4 +287,21 @@ t.test('resolving the edited text agrees with every verdict', async (t) => {
     Object.values(seen).every((count) => count > 30),
     JSON.stringify(seen),
   );
+});
+
+t.test('work that does not fit into a turn waits for the next', async (t) => {
+  let [turn, room] = [0, 0];
+  let next: Promise<void> | undefined;
+  function pause() {
+    if (room > 0) return undefined;
+    next ??= new Promise(setImmediate).then(() => {
+      [turn, room, next] = [turn + 1, 2, undefined];
+    });
+    return next;
+  }
+  async function work() {
+    room--;
+    return turn;
+  }
+  t.strictSame(await Promise.all(Array.from({ length: 5 }, () => inTurn({ pause }, work))), [1, 1, 2, 2, 3]);
 });

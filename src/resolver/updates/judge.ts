@@ -21,6 +21,7 @@ import { type Root, troublesFrom } from '../tree/root.ts';
 import { declaredDemands } from '../tree/summary.ts';
 import { append } from './append.ts';
 import type { Move } from './dependency.ts';
+import { inTurn } from './in-turn.ts';
 
 /** What one module, with all below it, asks of a provider or of the tool. */
 interface Demand {
@@ -42,6 +43,7 @@ export class Judge {
   /** What a pass rested on but could not be read. */
   readonly gaps: Diagnostic[] = [];
   readonly #calls: ReadonlyMap<Root, (readonly [Choice, Use])[]>;
+  readonly #objections = new Map<string, Promise<string | undefined>>();
 
   constructor(roots: readonly Root[], choices: readonly Choice[]) {
     this.#calls = new Map(roots.map((root) => [root, []]));
@@ -77,13 +79,21 @@ export class Judge {
     const byRoot = new Map<Root, Move[]>();
     for (const move of moves) for (const root of move.dependency.roots) append(byRoot, root, move);
     for (const [root, own] of byRoot) {
-      await root.graph.world.pace.pause();
-      const objection = await this.#objectionIn(root, own);
+      const objection = await inTurn(root.graph.world.pace, () => this.#rememberedObjection(root, own));
       if (!objection) continue;
       const place = root.path === '.' ? 'the top directory' : root.path;
       return this.#calls.size > 1 ? `in ${place}, ${objection}` : objection;
     }
     return undefined;
+  }
+
+  /** An answer takes a pass over the whole root, and most of a module's releases make the same demands. */
+  #rememberedObjection(root: Root, moves: readonly Move[]): Promise<string | undefined> {
+    if (moves.some(({ dependency }) => dependency.kind === 'provider')) return this.#objectionIn(root, moves);
+    const question = JSON.stringify([root.path, picksOf(moves).flatMap((pick) => demandsIn(root, pick))]);
+    const objection = this.#objections.get(question) ?? this.#objectionIn(root, moves);
+    this.#objections.set(question, objection);
+    return objection;
   }
 
   async #objectionIn(root: Root, moves: readonly Move[]): Promise<string | undefined> {
@@ -156,6 +166,15 @@ export class Judge {
 
 function picksOf(moves: readonly Move[]): [Choice, Candidate | undefined][] {
   return moves.flatMap(({ picks }) => [...picks]);
+}
+
+function demandsIn(root: Root, [choice, candidate]: [Choice, Candidate | undefined]): unknown[] {
+  return choice.uses
+    .filter((use) => use.root === root)
+    .map((use) => {
+      const { providers, tool } = (candidate ?? choice.current).demands(use);
+      return [use.key, [...providers], tool];
+    });
 }
 
 function rangeOf(demands: readonly Demand[]): VersionSet {

@@ -59,7 +59,7 @@ export async function findUpdates(
     .flatMap((each) => [...each.dependencies])
     .filter(({ file }) => files.has(file))
     .sort(compareSelectors);
-  planner.limitTo(dependencies);
+  if (asked.size > 0) planner.limitTo(dependencies);
 
   const scenario = scenarioFor(graph, roots, asked, { keep });
   const { moves, notes } =
@@ -67,6 +67,7 @@ export async function findUpdates(
   const held = await hold(
     judge,
     dependencies.filter((each) => !moves.some(({ dependency }) => dependency === each)),
+    graph.world.pace,
   );
 
   const limitations = found.flatMap((each) => each.notes).filter(({ file }) => file && files.has(file));
