@@ -34,7 +34,13 @@ export const GitInput = Type.Object(
   closed('git'),
 );
 export const TextInput = Type.Object({ text: Text('Pasted configuration or Terraform output') }, closed('text'));
-export const WorkspaceInput = Type.Object({ workspace: Text("A saved workspace's id") }, closed('workspace'));
+export const WorkspaceInput = Type.Object(
+  {
+    workspace: Text("A saved workspace's id"),
+    path: Type.Optional(Text('One root in its files or repository, in place of those saved')),
+  },
+  closed('workspace'),
+);
 
 export const Input = Type.Union([FilesInput, ModuleInput, GitInput, TextInput, WorkspaceInput]);
 export type Input = Static<typeof Input>;

@@ -11,6 +11,8 @@ export function useJsonBodies(app: FastifyInstance): void {
   const parse = app.getDefaultJsonParser('error', 'error');
   app.removeAllContentTypeParsers();
   app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, text, done) => {
+    // Many clients name the type on every request, a DELETE too.
+    if (text === '') return done(null, undefined);
     const excess = text.length > HARMLESS_LENGTH && findExcess(text);
     if (excess) done(new Refusal('too-large', `The request's JSON ${excess}, which is the limit.`));
     else parse(request, text, done);

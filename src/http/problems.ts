@@ -12,7 +12,7 @@ import { problemOf } from '../render/problem.ts';
 import { Refusal } from '../resolver/errors.ts';
 
 const INPUT_FORMS =
-  '"input" must be one of {files, path?}, {module, version?}, {git, ref?, path?}, {text} and {workspace}, with text for every value';
+  '"input" must be one of {files, path?}, {module, version?}, {git, ref?, path?}, {text} and, except in a workspace, {workspace, path?}. Every value is text, but "paths", a list, may replace the "path" of files or git.';
 
 export function sendProblem(reply: FastifyReply, status: number, detail: string): FastifyReply {
   return send(reply, { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, detail });

@@ -42,7 +42,8 @@ export function holdupsOf(plan: Plan, roots: readonly Root[], aim: Aim, tool: To
   const stuck = plan.blockedBy.flatMap(({ source, version }) =>
     source === null ? [] : { release: releaseOf({ source, version }), isStuck: true },
   );
-  return [...capped, ...moved, ...stuck];
+  // Pasted output does not say where a module comes from, so it names no release to rank.
+  return [...capped, ...moved, ...stuck].filter(({ release }) => release.source !== '');
 }
 
 function remoteCallsTo(instance: Instance): ModuleCall[] {

@@ -1,7 +1,11 @@
-import { invalidConfiguration } from '../resolver/errors.ts';
+import type { Engine, Request } from '../analysis/engine.ts';
+import type { SavedInput } from '../contract/workspace.ts';
+import { mostHeldBack } from '../render/next-steps.ts';
+import { invalidConfiguration, Refusal } from '../resolver/errors.ts';
 import { findRoots } from '../resolver/estate/find-roots.ts';
 import { inRoot, loadRoots } from '../resolver/estate/load-roots.ts';
 import type { Scope } from '../resolver/plan/plan.ts';
+import { describeProviders } from '../resolver/resolve.ts';
 import type { Graph } from '../resolver/tree/graph.ts';
 import { Root } from '../resolver/tree/root.ts';
 
@@ -14,4 +18,43 @@ export async function loadValidRoots(graph: Graph, scope: Scope): Promise<Root[]
   );
   if (faults.length > 0) throw invalidConfiguration(faults);
   return loaded.flatMap(({ root }) => root ?? []);
+}
+
+/** A saved input with the one root that a request names in place of its own. @throws {Refusal} */
+export function narrowed(input: SavedInput, { workspace, path }: { workspace: string; path?: string }): SavedInput {
+  if (path === undefined) return input;
+  if (!('files' in input || 'git' in input))
+    throw new Refusal(
+      'bad-request',
+      `The workspace "${workspace}" is a module or pasted text, and has no roots to choose from.`,
+    );
+  const { paths: _, ...rest } = input;
+  return { ...rest, path };
+}
+
+export function hasPaths({ input }: Request): boolean {
+  return 'paths' in input && input.paths !== undefined;
+}
+
+export async function listRoots(engine: Engine, request: Request): Promise<string[]> {
+  const { roots } = await engine.analyse(request, async (graph, scope) => ({
+    roots: typeof scope === 'string' ? [scope] : await findRoots(graph, scope),
+    complete: true,
+    diagnostics: [],
+  }));
+  return roots;
+}
+
+/** What to ask of several roots when nobody has said: the latest version of a provider, if possible one that is behind. */
+export async function likelyTargets(engine: Engine, request: Request): Promise<Record<string, string> | undefined> {
+  const { providers } = await engine.analyse(request, async (graph, scope) => {
+    const loaded = await loadRoots(graph, await findRoots(graph, typeof scope === 'string' ? [scope] : scope));
+    return {
+      providers: loaded.flatMap(({ root }) => (root ? describeProviders(root) : [])),
+      complete: true,
+      diagnostics: [],
+    };
+  });
+  const provider = mostHeldBack(providers) ?? providers[0];
+  return provider && { [provider.address]: 'latest' };
 }

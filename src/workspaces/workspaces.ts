@@ -31,6 +31,7 @@ import { surveyFleet } from './fleet.ts';
 import { difference, historyPage, lastEntry, recordVersions } from './history.ts';
 import { observe } from './observe.ts';
 import { recordCheck, watchState } from './record.ts';
+import { narrowed } from './roots.ts';
 import { fromRow, type SavedWorkspace, show, showOutline, toRow } from './saved.ts';
 import { checkTargets } from './target-check.ts';
 import { describeFailure, doubtAbout, tolerateOutage } from './trouble.ts';
@@ -97,7 +98,7 @@ export class Workspaces {
     const { request } = await this.open(body.input.workspace);
     const { input: _, ...own } = body;
     const given = Object.entries(own).filter(([, value]) => value !== undefined);
-    return { ...own, ...request, ...Object.fromEntries(given) };
+    return { ...own, ...request, ...Object.fromEntries(given), input: narrowed(request.input, input) };
   }
 
   /** Brings the history up to date if a resolution of the workspace, as it was saved, shows that it is behind. */
@@ -105,7 +106,7 @@ export class Workspaces {
     { input, tool, toolVersion }: Settings & { input: Input },
     resolution: Resolution,
   ): Promise<void> {
-    if (!('workspace' in input) || tool || toolVersion || doubtAbout(resolution)) return;
+    if (!('workspace' in input) || input.path !== undefined || tool || toolVersion || doubtAbout(resolution)) return;
     const last = await lastEntry(this.store, input.workspace);
     if (last && areSame(last, versionsOf([resolution]))) return;
     // It may be the cache that is behind, so only what the sources say now is recorded.

@@ -63,6 +63,11 @@ t.test('each reply is what its schema says', async (t) => {
   conforms(t, Check, await service.post('/v1/check', { input: all, require: { google: '>= 7' } }));
 });
 
+t.test('a misspelt query field is refused, since the answer would be to another question', async (t) => {
+  const url = '/v1/modules/acme/network/google/compatibility?provider=google&submodul=modules/vpc';
+  t.match(await service.call('GET', url), { status: 400, body: { detail: /unknown field, "submodul"/ } });
+});
+
 t.test('errors are problem documents', async (t) => {
   const cases = [
     ['/v1/resolve', { input: { file: {} } }, 400, /"input" must be one of/],

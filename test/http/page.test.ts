@@ -140,3 +140,13 @@ await t.test('no text of any reply becomes markup', async (t) => {
     t.notMatch(markup, '<blink');
   }
 });
+
+await t.test('the link to a workspace with several roots and no targets shows a plan', async (t) => {
+  const files = { 'a/main.tf': requires({ google: '>= 6' }), 'b/main.tf': requires({ google: '~> 6.0' }) };
+  await service.call('PUT', '/v1/workspaces/roots', { input: { files, paths: ['**'] } });
+  const { plan } = await reportOf({ input: { workspace: 'roots' } });
+  t.strictSame(
+    plan.roots.map(({ status }) => status),
+    ['satisfied', 'edit'],
+  );
+});

@@ -142,6 +142,34 @@ t.test('plan, range, releases and fleet', async (t) => {
   t.match(fleet, /\*Blocked\*\n.*workspaces\/prod\|prod>: 7\.0\.0 is within reach\n\*Ready\*\n.*sandbox/);
 });
 
+t.test('a workspace with several roots', async (t) => {
+  const files = { 'envs/prod/main.tf': PROD, 'share/main.tf': requires({ google: '>= 6' }) };
+  await save('infra', '', { input: { files, paths: ['**'] } });
+  await save('envs', '', { input: { files, paths: ['envs/*'] } });
+  for (const id of ['infra', 'envs'])
+    t.teardown(() => api('DELETE', `/v1/workspaces/${id}`, undefined, { authorization: 'Bearer token' }));
+
+  const which = await slack.ask('why google 7.0.0 in infra');
+  t.same(labelsOf(which), ['envs/prod', 'share', 'Share']);
+  t.match(await slack.click(which, 'share'), { text: /^Allowed/, response_type: 'ephemeral' });
+  const blocked = await slack.click(which, 'envs/prod');
+  t.match(markupOf(blocked), /Blocked:\* 2 constraints.*infra>, root `envs\/prod`/s);
+  t.match((await slack.click(blocked, 'Plan')).text, 'Possible: 2 edits');
+  t.match(markupOf(await slack.click(await slack.ask('range in infra'), 'share')), 'selected 8.0.0');
+  t.equal((await slack.ask('why google 7.0.0 in envs')).text, blocked.text, 'one root needs no choice');
+  t.match(markupOf(await slack.ask('range in infar//share')), 'range in infra//share');
+});
+
+t.test('a patch with a secret in it stays out of Slack', async (t) => {
+  for (const url of ['https://me:hunter2@example.com/a', 'git@example.com:a.git?ref=v1&sshkey=hunter2']) {
+    await save('private', `locals { url = "${url}" }\n${call('network', 'acme/network/google', '1.0.0')}`);
+    const plan = markupOf(await slack.ask('plan google 7 in private'));
+    t.match(plan, /Possible.*may hold a secret/s);
+    t.notMatch(plan, 'hunter2');
+  }
+  await api('DELETE', '/v1/workspaces/private', undefined, { authorization: 'Bearer token' });
+});
+
 t.test('buttons work on a replica that never saw the question', async (t) => {
   const replica = (await start(t, env)).slack;
   for (const input of ['in prod', `\n${PROD}`]) {

@@ -92,3 +92,10 @@ t.test('a fleet of several pages is answered whole, from the cache', async (t) =
   t.strictSame((await get('/v1/fleet?provider=google&version=7')).blockers[0].workspaces, ids);
   t.equal(registry.requests.length, asked);
 });
+
+t.test('pasted output names no release to rank', async (t) => {
+  const text = `Providers required by configuration:\n.\n└── module.a\n    └── provider[${GOOGLE}] < 7.0.0`;
+  const { get } = await fleetOf(t, { pasted: { input: { text } } });
+  const fleet = await get('/v1/fleet?provider=google&version=7');
+  t.strictSame([statuses(fleet), fleet.blockers], [{ pasted: 'incomplete' }, []]);
+});

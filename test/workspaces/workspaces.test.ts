@@ -90,3 +90,24 @@ t.test('lists come in pages, in one order, without texts', async (t) => {
   for (const query of ['limit=0', 'limit=1001', 'after=%00'])
     t.equal((await call('GET', `/v1/workspaces?${query}`)).status, 400);
 });
+
+t.test('a request can name one root of a workspace', async (t) => {
+  const files = { 'old/main.tf': requires({ google: '< 7' }), 'new/main.tf': requires({ google: '>= 7' }) };
+  await put('roots', { input: { files, paths: ['**'] } });
+  const { providers } = await post('/v1/resolve', { input: { workspace: 'roots', path: 'old' } });
+  t.has(providers, [{ selected: '6.1.0' }]);
+  t.equal((await get('/v1/workspaces/roots/history')).entries.length, 1);
+
+  await put('one', { input: { module: 'acme/network/google' } });
+  t.match(await service.call('POST', '/v1/resolve', { input: { workspace: 'one', path: 'old' } }), {
+    status: 400,
+    body: { detail: /no roots to choose from/ },
+  });
+});
+
+t.test('an empty body counts as none, whatever its type', async (t) => {
+  const json = { 'content-type': 'application/json' };
+  await put('brief', { input: INPUTS.edit });
+  t.equal((await service.call('PUT', '/v1/workspaces/brief', '', json)).status, 400);
+  t.equal((await service.call('DELETE', '/v1/workspaces/brief', '', json)).status, 204);
+});

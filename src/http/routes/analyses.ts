@@ -14,14 +14,17 @@ export function analysisRequest<Options extends TProperties>(options: TObject<Op
 }
 
 const ModuleName = Type.String({ pattern: '^[\\w-]+$' });
-const CompatibilityQuery = Type.Object({
-  ...CompatibilityOptions.properties,
-  host: Type.Optional(
-    Type.String({ pattern: '^[\\w.:-]+$', description: "The registry, if it is not the tool's public one" }),
-  ),
-  tool: Settings.properties.tool,
-  refresh: Type.Optional(Type.Enum(['true', 'false'])),
-});
+const CompatibilityQuery = Type.Object(
+  {
+    ...CompatibilityOptions.properties,
+    host: Type.Optional(
+      Type.String({ pattern: '^[\\w.:-]+$', description: "The registry, if it is not the tool's public one" }),
+    ),
+    tool: Settings.properties.tool,
+    refresh: Type.Optional(Type.Enum(['true', 'false'])),
+  },
+  { additionalProperties: false },
+);
 
 export const analysisRoutes: Routes = async (app, { services: { engine, workspaces } }) => {
   app.post(

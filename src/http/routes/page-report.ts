@@ -11,6 +11,7 @@ import { EXAMPLES } from '../../render/html/forms.ts';
 import type { ReportEvent } from '../../render/html/report.ts';
 import { problemOf } from '../../render/problem.ts';
 import { Refusal } from '../../resolver/errors.ts';
+import { hasPaths, likelyTargets } from '../../workspaces/roots.ts';
 import type { Routes } from '../api.ts';
 import { readAsset } from '../assets.ts';
 
@@ -46,7 +47,8 @@ function streamReport(engine: Engine, asked: ReportRequest, { log, id }: Fastify
   const stream = new PassThrough();
   // A fetch may outlive the report, and the reader may leave before it.
   const send = (event: ReportEvent) => stream.writable && stream.write(`${JSON.stringify(event)}\n`);
-  gatherReport(engine, { ...asked, onProgress: (fetching) => send({ fetching }) })
+  withQuestion(engine, { ...asked, onProgress: (fetching) => send({ fetching }) })
+    .then((request) => gatherReport(engine, request))
     .then((report) => send({ report }))
     .catch((error) => {
       if (error instanceof Refusal) return send({ problem: problemOf(error) });
@@ -57,4 +59,10 @@ function streamReport(engine: Engine, asked: ReportRequest, { log, id }: Fastify
     })
     .finally(() => stream.end());
   return stream;
+}
+
+/** A report on several roots is a plan, and the link to a workspace must work even if it has no targets. */
+async function withQuestion(engine: Engine, request: ReportRequest): Promise<ReportRequest> {
+  if (request.targets || !hasPaths(request)) return request;
+  return { ...request, targets: await likelyTargets(engine, request) };
 }

@@ -4,13 +4,14 @@ import type { Provider } from '../../contract/common.ts';
 import { afterExplain, afterPlan, providerWord } from '../../render/next-steps.ts';
 import { explainReport } from '../../render/slack/explain.ts';
 import { fleetReport } from '../../render/slack/fleet.ts';
-import { helpReport } from '../../render/slack/guidance.ts';
+import { helpReport, whichRootReport } from '../../render/slack/guidance.ts';
 import type { Report } from '../../render/slack/message.ts';
 import { planReport } from '../../render/slack/plan.ts';
 import { presetReport } from '../../render/slack/preset.ts';
 import { rangeReport } from '../../render/slack/range.ts';
 import { releasesReport } from '../../render/slack/releases.ts';
 import { Refusal } from '../../resolver/errors.ts';
+import { hasPaths, listRoots } from '../../workspaces/roots.ts';
 import type { Services } from '../api.ts';
 import { type About, type Command, followUp } from './command.ts';
 
@@ -28,6 +29,7 @@ export interface Answer {
 type Asking<Verb> = Extract<Command, { verb: Verb }>;
 
 const MOST_PLAN_OFFERS = 3;
+const MOST_ROOT_OFFERS = 10;
 
 /** @throws {Refusal} */
 export async function answer(command: Command, services: Services): Promise<Answer> {
@@ -35,11 +37,11 @@ export async function answer(command: Command, services: Services): Promise<Answ
     case 'help':
       return { report: helpReport(), offers: [] };
     case 'why':
-      return why(command, services);
+      return inOneRoot(command, services, why);
     case 'plan':
       return plan(command, services);
     case 'range':
-      return range(command, services);
+      return inOneRoot(command, services, range);
     case 'preset':
       return preset(command, services);
     case 'releases':
@@ -47,6 +49,25 @@ export async function answer(command: Command, services: Services): Promise<Answ
     case 'fleet':
       return { report: fleetReport(await services.workspaces.fleet(command), services.workspaceUrl), offers: [] };
   }
+}
+
+/** Of a workspace with several roots, asks which one is meant. */
+async function inOneRoot<Question extends Asking<'why' | 'range'>>(
+  command: Question,
+  services: Services,
+  ask: (command: Question, services: Services) => Promise<Answer>,
+): Promise<Answer> {
+  const { input } = command;
+  if (!('workspace' in input)) return ask(command, services);
+  const request = await services.workspaces.expand({ input });
+  if (!hasPaths(request)) return ask(command, services);
+  const roots = await listRoots(services.engine, request);
+  if (roots.length === 1) return ask({ ...command, input: { ...input, path: roots[0] } }, services);
+  const words = command.verb === 'why' ? ['why', command.provider, command.version] : ['range'];
+  const offers = roots
+    .slice(0, MOST_ROOT_OFFERS)
+    .map((root) => offer(root, words, { input, where: `in ${input.workspace}//${root}` }));
+  return { report: whichRootReport(input.workspace, roots), offers };
 }
 
 async function why(command: Asking<'why'>, { engine, workspaces }: Services): Promise<Answer> {

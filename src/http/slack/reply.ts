@@ -59,7 +59,10 @@ async function respond(command: Command, text: string, services: Services, share
 function subjectNotes(command: Command, { workspaceUrl }: Services): Mrkdwn[] {
   if (!('input' in command)) return [];
   const { input } = command;
-  if ('workspace' in input) return [md`In workspace ${link(input.workspace, workspaceUrl(input.workspace))}`];
+  if ('workspace' in input) {
+    const root = input.path !== undefined && md`, root ${code(input.path)}`;
+    return [md`In workspace ${link(input.workspace, workspaceUrl(input.workspace))}${root}`];
+  }
   return ['text' in input ? md`In pasted text` : md`In ${code(describeSubject(input))}`];
 }
 
@@ -68,9 +71,9 @@ function button(id: string, { label, command }: Offer): Button | undefined {
   return value === undefined ? undefined : { id, label, value };
 }
 
-/** Slack wants an id of its own for each button, and the labels differ. */
-function buttonFor(offer: Offer): Button | undefined {
-  return button(offer.label.toLowerCase().slice(0, 255), offer);
+/** Slack wants an id of its own for each button. */
+function buttonFor(offer: Offer, index = 0): Button | undefined {
+  return button(`run-${index}`, offer);
 }
 
 function correction({ problem, meant }: Slip): Message {
@@ -81,13 +84,13 @@ function correction({ problem, meant }: Slip): Message {
 /** Nothing unless the command names a workspace that does not exist. */
 async function workspaceSlip(command: Command, text: string, workspaces: Workspaces): Promise<Slip | undefined> {
   if (!('input' in command && 'workspace' in command.input)) return undefined;
-  const typed = command.input.workspace;
+  const { workspace: typed, path } = command.input;
   const ids = await workspaceIds(workspaces);
   if (ids.includes(typed)) return undefined;
   const guess = closest(typed, ids) ?? ids.find((id) => id.toLowerCase().includes(typed.toLowerCase()));
   const problem = `There is no workspace "${typed}".`;
-  if (guess)
-    return { problem, meant: `${text.slice(0, text.lastIndexOf(command.where.trim())).trimEnd()} in ${guess}` };
+  const question = text.slice(0, text.lastIndexOf(command.where.trim())).trimEnd();
+  if (guess) return { problem, meant: `${question} in ${guess}${path === undefined ? '' : `//${path}`}` };
   return {
     problem: `${problem} ${ids.length > 0 ? `Some that exist: ${ids.slice(0, 10).join(', ')}.` : 'None is saved yet.'}`,
   };

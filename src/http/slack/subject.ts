@@ -12,6 +12,7 @@ const ADDRESS = /^[^\s{]+$|^[^\s{@]+@[\d .,<>=!~v]+$/;
 const REPOSITORY = /^(git::|git@|[a-z+]+:\/\/|(github\.com|gitlab\.com|bitbucket\.org)\/)/i;
 /** A directory as a browser shows it on GitHub or GitLab. */
 const TREE_PAGE = /^(https:\/\/[^?#]+?)(?:\/-)?\/tree\/([^/?#]+)(?:\/([^?#]+?))?\/?$/;
+const WORKSPACE_ROOT = /^([\w.-]+)\/\/(.+)$/;
 /** More words than a mistyped name has. */
 const PASTED = /[\n{]|(\S +){3}/;
 
@@ -24,6 +25,8 @@ export function readSubject(text: string): TypedInput | undefined {
 }
 
 function readAddress(address: string): TypedInput {
+  const [, workspace, root] = WORKSPACE_ROOT.exec(address) ?? [];
+  if (workspace && root) return { workspace, path: root };
   if (!REPOSITORY.test(address)) return address.includes('/') ? splitModuleVersion(address) : { workspace: address };
   const url = address.replace(/^(?=gitlab\.com|github\.com\/[^/]+\/[^/]+\/tree\/)/, 'https://');
   const [, repository, ref, path] = TREE_PAGE.exec(url) ?? [];

@@ -14,6 +14,7 @@ const QUESTIONS = {
 
 const INPUTS = {
   'in prod': 'a saved workspace',
+  'in infra//envs/prod': 'one root of a workspace',
   'in terraform-google-modules/network/google@9.1.0': 'one module',
   'in https://github.com/acme/infra//envs/prod?ref=main': 'a git repository',
 };
@@ -44,6 +45,13 @@ export function slipReport(problem: string, meant: string | undefined): Report {
     ? md`Did you mean ${slashCommand(meant.replace(/\n.*/s, ' …'))}?`
     : md`${slashCommand('help')} shows what you can ask.`;
   return { verdict: { label: 'Not quite', sentence: problem }, parts: [{ lines: [advice] }] };
+}
+
+export function whichRootReport(workspace: string, roots: readonly string[]): Report {
+  return {
+    verdict: { label: 'Choose a root', sentence: `this question is about one, and ${workspace} has ${roots.length}.` },
+    parts: [{ lines: roots.map((root) => md`• ${code(`in ${workspace}//${root}`)}`) }],
+  };
 }
 
 export function noticeReport(sentence: string, diagnostics: readonly Diagnostic[] = []): Report {

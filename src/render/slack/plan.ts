@@ -1,4 +1,5 @@
 import { providerType } from '../../config/address.ts';
+import { redactSource } from '../../config/module-source.ts';
 import type { ToolName } from '../../config/tool.ts';
 import type { Change, Plan, Upstream } from '../../contract/plan.ts';
 import { placeAfter } from '../blocker-tree.ts';
@@ -17,6 +18,8 @@ import { breaksOf, moduleLabel, placeOf, planVerdict } from '../wording.ts';
 import { LIMITS, type Part, type Report } from './message.ts';
 import { code, codeBlocks, indented, link, type Mrkdwn, md } from './mrkdwn.ts';
 import { diagnosticsPart, names, nextPart } from './parts.ts';
+
+const WRITE_ADVICE = md`${code('tfresolve plan --write')} makes the edits.`;
 
 export function planReport(plan: Plan, tool: ToolName): Report {
   const roots = (plan.roots ?? []).map(
@@ -67,7 +70,10 @@ function upstreamLine({ package: name, newest, callers }: Upstream): Mrkdwn {
 
 /** Part of a patch would apply, and leave the plan half done. */
 function patchPart(patch: string): Part {
+  // It quotes lines of files that the one who asks may never have seen, and Slack keeps what it is sent.
+  if (patch.split(/[\s"]/).some((word) => /:\/\/|\?\w+=/.test(word) && redactSource(word) !== word))
+    return { title: 'Patch', lines: [md`A URL in it may hold a secret, so it is left out. ${WRITE_ADVICE}`] };
   const blocks = codeBlocks(patch, LIMITS.section);
-  const advice = md`Slack cannot show it whole and unaltered. ${code('tfresolve plan --write')} makes the edits.`;
+  const advice = md`Slack cannot show it whole and unaltered. ${WRITE_ADVICE}`;
   return { title: 'Patch', lines: blocks.length === 1 ? blocks : [], otherwise: { title: 'Patch', lines: [advice] } };
 }
