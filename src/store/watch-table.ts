@@ -1,7 +1,7 @@
 import type { WatchRow } from './schema.ts';
 import type { Tables } from './workspace-table.ts';
 
-export interface Claim {
+interface Claim {
   readonly now: number;
   /** A workspace is due if it was last claimed before this. */
   readonly roundStartedAt: number;

@@ -18,7 +18,7 @@ const GIVE_UP_MS = 7 * 86_400_000;
 /** A delivery that is cut off may have arrived, and would then arrive twice. */
 const DRAIN_MS = 5000;
 
-export interface CourierOptions {
+interface CourierOptions {
   readonly store: Store;
   readonly http: HttpClient;
   readonly log: Logger;

@@ -9,7 +9,7 @@ import type { Workspaces } from './workspaces.ts';
 /** Renovate gives up on a preset after 60 s. */
 const PATIENCE_MS = 45_000;
 
-export interface PresetServices {
+interface PresetServices {
   readonly engine: Engine;
   readonly workspaces: Workspaces;
   readonly log: { warn(fields: object, message: string): void };

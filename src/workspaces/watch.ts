@@ -15,7 +15,7 @@ const CONCURRENCY = 4;
 /** How long after its time limit a check that has not ended is taken for dead. */
 const GRACE_MS = 30_000;
 
-export interface WatchOptions {
+interface WatchOptions {
   readonly store: Store;
   readonly sources: Sources;
   readonly log: Logger;

@@ -29,7 +29,7 @@ export function acceptWebhook({ webhook, targets }: WorkspaceDefinition, http: H
   return { ...webhook, format: webhook.format ?? (url.host === 'hooks.slack.com' ? 'slack' : 'json') };
 }
 
-export interface Attempt {
+interface Attempt {
   /** Absent if the webhook accepted the notification. */
   readonly problem?: string;
   readonly retryAfterMs?: number;

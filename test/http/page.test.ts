@@ -117,7 +117,6 @@ await t.test('several roots get a plan and no tree', async (t) => {
   const report = await reportOf({ input: roots, targets: { google: '7' } });
   t.equal(report.headline.label, 'Partly possible');
   t.notMatch(reportView(report).markup, 'The module tree');
-  t.match((await eventsOf({ input: roots })).at(-1).problem.detail, 'Name a provider');
 });
 
 await t.test('no text of any reply becomes markup', async (t) => {

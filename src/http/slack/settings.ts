@@ -1,7 +1,7 @@
 import { setting } from '../../analysis/environment.ts';
 import type { Environment } from '../../remote/network.ts';
 
-export interface SlackSettings {
+interface SlackSettings {
   readonly secret: string;
   /** Without a list, every team that has the app is served. */
   readonly teams: readonly string[] | undefined;

@@ -7,7 +7,7 @@ export interface Span {
   readonly end: number;
 }
 
-export interface Slot extends Span {
+interface Slot extends Span {
   readonly version: Version;
 }
 

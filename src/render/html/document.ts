@@ -40,7 +40,7 @@ export function servedPage({ place, content, top = './' }: ServedPage): string {
   );
 }
 
-export interface ReportFile {
+interface ReportFile {
   readonly report: Report;
   /** What was analysed, such as a directory's name. */
   readonly subject: string;

@@ -8,7 +8,7 @@ import type { Root } from '../tree/root.ts';
 import { type RangeStrategy, rewrite } from './ranges.ts';
 
 /** All that a Renovate rule can match. Blocks that agree in these always get the same update. */
-export interface Selector {
+interface Selector {
   readonly file: string;
   /** Renovate's `depName`, which also names the branch. */
   readonly name: string;
