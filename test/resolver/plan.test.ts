@@ -1,4 +1,5 @@
 import t from 'tap';
+import { Engine } from '../../src/analysis/engine.ts';
 import { afterExplain } from '../../src/render/next-steps.ts';
 import { filesInMemory } from '../../src/resolver/files.ts';
 import { Planner } from '../../src/resolver/plan/planner.ts';
@@ -314,4 +315,22 @@ t.test('the fix for a floor is an older release, and not a wait for a new one', 
   });
   t.match(reply.blockers, [{ fix: { kind: 'downgrade', to: '3.0.0' } }]);
   t.same(afterExplain(reply, 'terraform').command, ['plan', 'google', '5.45.0', '--allow-downgrades']);
+});
+
+t.test('two sources for the same contents are both waited for', async (t) => {
+  const key = modules['acme/key/google'];
+  const { catalog } = memoryCatalog({
+    modules: { 'acme/key/google': key, 'alias/key/google': key },
+    providers: PROVIDERS,
+  });
+  const openPackage = (reference, directory) =>
+    catalog.openPackage({ ...reference, address: reference.address.replace('alias', 'acme') }, directory);
+  const { upstream } = await new Engine({ catalog: () => ({ ...catalog, openPackage }) }).plan({
+    input: { files: { 'main.tf': call('a', 'acme/key/google') + call('b', 'alias/key/google') } },
+    targets: seven,
+  });
+  t.same(
+    upstream.map((entry) => entry.package),
+    ['acme/key/google', 'alias/key/google'],
+  );
 });

@@ -38,7 +38,8 @@ function addOnce<T>(list: T[], item: T): void {
 class UpstreamWalk {
   readonly #entries = new Map<string, Upstream>();
   readonly #dependencies = new Map<Upstream, Set<Upstream>>();
-  readonly #visited = new Set<ModuleNode>();
+  /** By package, since two sources that lead to one commit may share their nodes. */
+  readonly #visited = new Map<Upstream, Set<ModuleNode>>();
 
   constructor(
     private readonly graph: Graph,
@@ -82,7 +83,9 @@ class UpstreamWalk {
   }
 
   async #directory(owner: Upstream, node: ModuleNode): Promise<void> {
-    if (this.#visited.size === this.#visited.add(node).size) return;
+    const visited = this.#visited.get(owner) ?? new Set();
+    if (visited.has(node)) return;
+    this.#visited.set(owner, visited.add(node));
     for (const requirement of node.module.requirements) {
       const { provider, constraint } = requirement;
       if (constraint && this.aim.caps(provider, constraint.set))
