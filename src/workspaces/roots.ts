@@ -32,10 +32,6 @@ export function narrowed(input: SavedInput, { workspace, path }: { workspace: st
   return { ...rest, path };
 }
 
-export function hasPaths({ input }: Request): boolean {
-  return 'paths' in input && input.paths !== undefined;
-}
-
 export async function listRoots(engine: Engine, request: Request): Promise<string[]> {
   const { roots } = await engine.analyse(request, async (graph, scope) => ({
     roots: typeof scope === 'string' ? [scope] : await findRoots(graph, scope),

@@ -149,3 +149,8 @@ await t.test('the link to a workspace with several roots and no targets shows a 
     ['satisfied', 'edit'],
   );
 });
+
+await t.test('paths that match one root get its full report', async (t) => {
+  const { resolution } = await reportOf({ input: { ...input, paths: ['**'] } });
+  t.strictSame(resolution, (await reportOf({ input })).resolution);
+});

@@ -11,7 +11,7 @@ import { EXAMPLES } from '../../render/html/forms.ts';
 import type { ReportEvent } from '../../render/html/report.ts';
 import { problemOf } from '../../render/problem.ts';
 import { Refusal } from '../../resolver/errors.ts';
-import { hasPaths, likelyTargets } from '../../workspaces/roots.ts';
+import { likelyTargets, listRoots } from '../../workspaces/roots.ts';
 import type { Routes } from '../api.ts';
 import { readAsset } from '../assets.ts';
 
@@ -61,8 +61,11 @@ function streamReport(engine: Engine, asked: ReportRequest, { log, id }: Fastify
   return stream;
 }
 
-/** A report on several roots is a plan, and the link to a workspace must work even if it has no targets. */
+/** One root gets the full report. Several get a plan, and the link to their workspace must work even without targets. */
 async function withQuestion(engine: Engine, request: ReportRequest): Promise<ReportRequest> {
-  if (request.targets || !hasPaths(request)) return request;
-  return { ...request, targets: await likelyTargets(engine, request) };
+  const { input } = request;
+  if (!('paths' in input && input.paths)) return request;
+  const [path, ...others] = await listRoots(engine, request);
+  if (others.length === 0) return { ...request, input: { ...input, paths: undefined, path } };
+  return { ...request, targets: request.targets ?? (await likelyTargets(engine, request)) };
 }

@@ -11,7 +11,7 @@ import { presetReport } from '../../render/slack/preset.ts';
 import { rangeReport } from '../../render/slack/range.ts';
 import { releasesReport } from '../../render/slack/releases.ts';
 import { Refusal } from '../../resolver/errors.ts';
-import { hasPaths, listRoots } from '../../workspaces/roots.ts';
+import { listRoots } from '../../workspaces/roots.ts';
 import type { Services } from '../api.ts';
 import { type About, type Command, followUp } from './command.ts';
 
@@ -60,7 +60,7 @@ async function inOneRoot<Question extends Asking<'why' | 'range'>>(
   const { input } = command;
   if (!('workspace' in input)) return ask(command, services);
   const request = await services.workspaces.expand({ input });
-  if (!hasPaths(request)) return ask(command, services);
+  if (!('paths' in request.input)) return ask(command, services);
   const roots = await listRoots(services.engine, request);
   if (roots.length === 1) return ask({ ...command, input: { ...input, path: roots[0] } }, services);
   const words = command.verb === 'why' ? ['why', command.provider, command.version] : ['range'];
