@@ -1,7 +1,7 @@
 import type { CatalogOptions } from '../catalog/crawler.ts';
-import { parseRemoteSource, redactSource } from '../config/module-source.ts';
+import { AddressError } from '../config/address.ts';
+import { parseRemoteSource, type RemoteSource, redactSource } from '../config/module-source.ts';
 import type { Input } from '../contract/input.ts';
-import { parseArgument } from '../resolver/arguments.ts';
 import { Refusal } from '../resolver/errors.ts';
 import { type Files, filesInMemory, requireRelativePath, withLinks } from '../resolver/files.ts';
 import { filesCalling } from '../resolver/module-input.ts';
@@ -42,10 +42,7 @@ async function openRepository(
   options: CatalogOptions,
 ): Promise<Subject> {
   const name = redactSource(input.git);
-  const source = parseArgument(() =>
-    parseRemoteSource(input.git.startsWith('git::') ? input.git : `git::${input.git}`),
-  );
-  if (source.kind !== 'git') throw new Refusal('bad-request', `"${name}" is not the URL of a remote git repository.`);
+  const source = parseRepository(input.git);
   const scope = scopeOf(input.paths || source.subdir === '.' ? input : { path: input.path ?? source.subdir });
   const lookup = world.noteAge(name, await sources.readRepository(source.url, input.ref ?? source.ref, options));
   if (lookup.status !== 'found')
@@ -55,4 +52,18 @@ async function openRepository(
     );
   const { files, realPaths, unreadablePaths } = lookup.value;
   return { files: { ...withLinks(filesInMemory(files), realPaths), unreadablePaths, revision: lookup.value }, scope };
+}
+
+function parseRepository(url: string): Extract<RemoteSource, { kind: 'git' }> {
+  try {
+    const source = parseRemoteSource(url.startsWith('git::') ? url : `git::${url}`);
+    if (source.kind === 'git') return source;
+  } catch (error) {
+    if (!(error instanceof AddressError)) throw error;
+  }
+  const example = 'https://github.com/acme/infra';
+  throw new Refusal(
+    'bad-request',
+    `"${redactSource(url).slice(0, 200)}" is not the URL of a remote git repository, such as ${example}.`,
+  );
 }

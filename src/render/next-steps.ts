@@ -3,6 +3,9 @@ import { TOOLS, type ToolName } from '../config/tool.ts';
 import type { Provider } from '../contract/common.ts';
 import type { Explanation } from '../contract/explain.ts';
 import type { Plan } from '../contract/plan.ts';
+import { ConstraintError, tryParseConstraint } from '../versions/constraint.ts';
+import { parseVersion } from '../versions/version.ts';
+import { isBelow } from '../versions/version-set.ts';
 import { listed, packageOf } from './wording.ts';
 
 export interface NextStep {
@@ -29,15 +32,18 @@ function majorOf(version: string): string {
   return version.slice(0, version.indexOf('.'));
 }
 
+/** Offers the newest version that can be had, if that is a step towards the target and not past it. */
 function withinReach(
   address: string,
+  target: string | undefined,
   best: string | null | undefined,
   selected: string | null | undefined,
 ): NextStep | undefined {
-  if (!best) return undefined;
+  const [version, wanted] = [parseVersion(best ?? ''), tryParseConstraint(target ?? '', 'provider')];
+  if (!best || !version || wanted instanceof ConstraintError || !isBelow(version, wanted.set)) return undefined;
   if (best === selected) return { text: `Until then, ${best} is the newest within reach, and needs no edit.` };
-  const target = selected && majorOf(selected) === majorOf(best) ? best : majorOf(best);
-  return { text: `${best} is within reach today:`, command: ['plan', providerWord(address), target] };
+  const step = selected && majorOf(selected) === majorOf(best) ? best : majorOf(best);
+  return { text: `${best} is within reach today:`, command: ['plan', providerWord(address), step] };
 }
 
 export function afterExplain(
@@ -62,7 +68,7 @@ export function afterExplain(
   const sources = waiting.flatMap(({ chain }) => chain.findLast(({ source }) => !source.startsWith('.'))?.source ?? []);
   const packages = new Set(sources.map(packageOf));
   const awaited = packages.size > 3 ? `new releases of ${packages.size} packages` : listed([...packages]);
-  const reach = withinReach(provider, bestReachable, selected);
+  const reach = withinReach(provider, version, bestReachable, selected);
   return { ...reach, text: `${version} has to wait for ${awaited}. ${reach?.text ?? ''}`.trim() };
 }
 
@@ -74,7 +80,12 @@ export function afterPlan(plan: Plan, tool: ToolName, { isWritten = false } = {}
   if (plan.status !== 'blocked') return undefined;
   const [reach] = Object.entries(plan.bestReachable).flatMap(
     ([address, best]) =>
-      withinReach(address, best, plan.providers.find((each) => each.address === address)?.selected) ?? [],
+      withinReach(
+        address,
+        plan.targets[address],
+        best,
+        plan.providers.find((each) => each.address === address)?.selected,
+      ) ?? [],
   );
   const wait = plan.upstream.length > 0 ? 'wait for those releases, or ask for them.' : 'remove one of the obstacles.';
   return plan.blockedBy.every(({ reason }) => reason === 'unpublished')

@@ -49,6 +49,7 @@ t.test('a syntax error names its line and cause', async (t) => {
     ['a.tf', `locals {\n  a = ${'['.repeat(200_000)}`, 2, /nested more than/],
     ['a.tf', '# a comment\rlocals {}\r', 1, /carriage return alone/],
     ['a.tf.json', '{\n"locals": {},\n}', 3, /invalid JSON/],
+    ['a.tf.json', '{\n"module": {}}', 2, /has no label/],
     ['a.tf.json', '['.repeat(200_000), 1, /nested more than/],
     ['a.tf.json', '[}'.repeat(200_000), 1, /JSON|nested/],
   ])

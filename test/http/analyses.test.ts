@@ -77,6 +77,12 @@ t.test('errors are problem documents', async (t) => {
     ['/v1/explain', { input, provider: 'google', version: '7.x' }, 400, /"7.x" is not a version/],
     ['/v1/plan', { input, targets: { 'a/b/c/d': '7' } }, 400, /not a provider address/],
     ['/v1/plan', { input, targets: { google: '>= 7 < 8' } }, 400, /separated by commas/],
+    [
+      '/v1/resolve',
+      { input: { git: 'acme/estate' } },
+      400,
+      /^"acme\/estate" is not the URL of a remote git repository/,
+    ],
     ['/v1/resolve', { input: { git: 'https://github.com/acme/estate', ref: 'v9' } }, 404, /v9/],
     ['/v1/resolve', { input: { files: { 'main.tf': '\nmodule "a" {' } } }, 422, /^main.tf:2: /],
   ];

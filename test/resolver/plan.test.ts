@@ -1,6 +1,6 @@
 import t from 'tap';
 import { Engine } from '../../src/analysis/engine.ts';
-import { afterExplain } from '../../src/render/next-steps.ts';
+import { afterExplain, afterPlan } from '../../src/render/next-steps.ts';
 import { filesInMemory } from '../../src/resolver/files.ts';
 import { Planner } from '../../src/resolver/plan/planner.ts';
 import { scenarioFor } from '../../src/resolver/plan/scenario.ts';
@@ -169,6 +169,11 @@ t.test('a downgrade needs leave, and one that predates its cap gets a warning', 
   t.same([moves(sound), codes(sound).includes('predates-cap')], [{ net: '4.0.0' }, false]);
   const dubious = await plan(net('5.0.0'), { google: '8' }, { allowDowngrades: true });
   t.same([moves(dubious), codes(dubious).includes('predates-cap')], [{ net: '0.1.0' }, true]);
+});
+
+t.test('the next step after a block never points away from the target', async (t) => {
+  t.match(afterPlan(await plan(net('5.0.0'), { google: '8' }), 'terraform').text, '7.46.1 is the newest within reach');
+  t.notMatch(afterPlan(await plan(net('5.0.0'), { google: '6' }), 'terraform').text, 'within reach');
 });
 
 t.test('a plan across several majors has a stage for each', async (t) => {

@@ -113,7 +113,9 @@ class JsonReader {
 
   #blocks(type: string, labels: string[], { start, value }: Property, schema: BlockSchema): Block[] {
     if (labels.length < (schema[type]?.labels ?? 0)) {
-      return propertiesOf(value).flatMap((inner) => this.#blocks(type, [...labels, inner.name], inner, schema));
+      const labelled = propertiesOf(value);
+      if (labelled.length === 0) throw new HclError(`this "${type}" block has no label`, start);
+      return labelled.flatMap((inner) => this.#blocks(type, [...labels, inner.name], inner, schema));
     }
     return objectsIn(value).map((object) => ({
       type,
