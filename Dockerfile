@@ -2,6 +2,7 @@ FROM node:24-bookworm-slim AS build
 WORKDIR /build
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts --no-audit
+COPY tsconfig.json ./
 COPY examples examples
 COPY scripts scripts
 COPY src src

@@ -1,3 +1,4 @@
+import { readPaste } from '../config/pasted/paste.ts';
 import type { Diagnostic } from '../contract/common.ts';
 import type { PlanOptions } from '../contract/plan.ts';
 import type { Preset, PresetOptions } from '../contract/renovate.ts';
@@ -18,6 +19,12 @@ export async function makePreset(
   const targets = request.mode === 'unblock' ? (request.targets ?? {}) : undefined;
   if (targets && Object.keys(targets).length === 0)
     throw new Refusal('bad-request', 'The unblock mode needs a target, such as google 7.');
+  const paste = 'text' in request.input ? readPaste(request.input.text) : undefined;
+  if (paste?.tree || paste?.errors.length)
+    throw new Refusal(
+      'bad-request',
+      "A preset needs the files that Renovate edits, which Terraform's output does not show.",
+    );
   const updates = await engine.analyse(request, (graph, scope) =>
     findUpdates(graph, scope, { targets, keep: request.keep }),
   );

@@ -2,6 +2,7 @@ import t from 'tap';
 import { Refusal } from '../../src/resolver/errors.ts';
 import { workspacePreset } from '../../src/workspaces/renovate.ts';
 import { call, release, requires } from '../support/hcl.ts';
+import { TREE } from '../support/pasted.ts';
 import { environmentFor, registryFor, serviceFor } from '../support/product.ts';
 
 const releases = () => ({ '1.0.0': release('< 7'), '2.0.0': release('>= 7') });
@@ -28,6 +29,13 @@ function withhold(t, release) {
   registry.faults.intercept = ({ path }) => (path.includes(release) ? { status: 403 } : undefined);
   t.teardown(() => Object.assign(registry.faults, { intercept: undefined }));
 }
+
+t.test('pasted output is no ground for a preset', async (t) => {
+  t.match(await service.call('POST', '/v1/renovate', { input: { text: TREE } }), {
+    status: 400,
+    body: { detail: /needs the files/ },
+  });
+});
 
 t.test('POST replies with the preset alone', async (t) => {
   const held = await service.post('/v1/renovate', { input });
