@@ -98,7 +98,7 @@ t.test('so it does for an analysis that is too slow, or that crashes', async (t)
   const last = { preset: { description: [], packageRules: [{}] }, storedAt: new Date(0) };
   const servicesWith = (analyse, kept) => ({
     engine: { analyse },
-    workspaces: { open: async () => ({ request: {} }), lastPreset: async () => kept },
+    workspaces: { open: async () => ({ request: { input } }), lastPreset: async () => kept },
     workspaceUrl: () => undefined,
     log: { warn() {} },
   });
