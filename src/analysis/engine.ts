@@ -23,7 +23,7 @@ import { World } from '../resolver/world.ts';
 import { release } from '../versions/version.ts';
 import { TooManyHoles } from '../versions/version-set.ts';
 import { watchNewestReleases } from './newest-releases.ts';
-import { Timekeeper } from './pace.ts';
+import { nextTurn, Timekeeper } from './pace.ts';
 import type { Sources } from './sources.ts';
 import { type DirectInput, openSubject } from './subject.ts';
 
@@ -102,6 +102,7 @@ export class Engine {
   }
 
   async #inWorld<T extends Answer>(context: Context, work: (world: World) => Promise<T>): Promise<T> {
+    await nextTurn();
     const written = context.toolVersion === undefined ? undefined : versionArgument(context.toolVersion);
     // The tools compare their own version without its prerelease part.
     const tool = {

@@ -5,6 +5,19 @@ import type { Pace } from '../resolver/limits.ts';
 const SLICE_MS = 10;
 const SEARCH_MS = 3000;
 
+let sharedTurn: Promise<void> | undefined;
+
+/**
+ * Settles on the next turn of the event loop, for all callers at once. Analyses that arrive together then go through
+ * each step together, while its code is in the processor's cache, which under load is much faster than one by one.
+ */
+export function nextTurn(): Promise<void> {
+  sharedTurn ??= setImmediate().then(() => {
+    sharedTurn = undefined;
+  });
+  return sharedTurn;
+}
+
 /** Keeps one analysis from holding the thread, and ends it at its deadline. */
 export class Timekeeper implements Pace {
   readonly #started = performance.now();
@@ -17,7 +30,7 @@ export class Timekeeper implements Pace {
     const now = performance.now();
     if (now < this.#sliceEnds) return undefined;
     if (this.limitMs !== undefined && now - this.#started > this.limitMs) throw this.#timeIsUp();
-    this.#turn ??= setImmediate().then(() => {
+    this.#turn ??= nextTurn().then(() => {
       this.#turn = undefined;
       this.#sliceEnds = performance.now() + SLICE_MS;
     });
