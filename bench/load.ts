@@ -1,10 +1,7 @@
 // Warm explain requests on 50 connections, beside a bare fastify route with bodies of the same size.
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { setTimeout as sleep } from 'node:timers/promises';
 import autocannon from 'autocannon';
 import { CASES } from './cases.ts';
+import { start } from './server.ts';
 import { withRegistry } from './setting.ts';
 
 const [ROUNDS, REQUESTS_A_ROUND] = [5, 20_000];
@@ -18,34 +15,21 @@ const bodies = Array.from({ length: 100 }, (_, index) => {
   return JSON.stringify({ ...request.payload, input: { files } });
 });
 
-async function start(args, env) {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  const child = spawn(process.execPath, args, { env: { ...env, PORT: port }, stdio: ['ignore', 'ignore', 'inherit'] });
-  const url = `http://127.0.0.1:${port}`;
-  while (!(await fetch(`${url}/healthz`).catch(() => undefined))) {
-    if (child.exitCode !== null) throw new Error(`${args.join(' ')} did not start`);
-    await sleep(50);
-  }
-  return {
-    url,
-    residentMb: () => Number(execFileSync('ps', ['-o', 'rss=', '-p', String(child.pid)])) / 1024,
-    stop: () => child.kill() && once(child, 'exit'),
-  };
-}
-
 async function round({ url }) {
   const requests = bodies.map((body) => ({ method: 'POST', path: request.url, headers, body }));
-  const { start, finish, errors, non2xx } = await autocannon({
+  const {
+    start: began,
+    finish,
+    errors,
+    non2xx,
+  } = await autocannon({
     url,
     connections: 50,
     amount: REQUESTS_A_ROUND,
     sampleInt: 10,
     requests,
   });
-  return { seconds: (finish - start) / 1000, failures: errors + non2xx };
+  return { seconds: (finish - began) / 1000, failures: errors + non2xx };
 }
 
 export async function* load() {

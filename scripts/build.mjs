@@ -16,6 +16,9 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
+  // Less text to compile at each start. Names stay, so that a stack trace can still be read.
+  minifyWhitespace: true,
+  lineLimit: 200,
   mainFields: ['module', 'main'],
   external: Object.keys(dependencies).filter((name) => !BUNDLED.includes(name)),
   // Bundled CommonJS libraries call `require` for Node's own modules.

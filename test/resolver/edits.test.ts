@@ -1,7 +1,11 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { applyPatch } from 'diff';
 import t from 'tap';
 import { call, release, requires } from '../support/hcl.ts';
 import { memoryEngine, PROVIDERS } from '../support/memory.ts';
+import { scratch } from '../support/scratch.ts';
+import { applyPatch as gitApply } from '../support/terraform.ts';
 
 const engine = memoryEngine({
   providers: PROVIDERS,
@@ -120,6 +124,19 @@ t.test('an override is edited where it takes effect, after text of any kind', as
     await edited({ 'override.tf': override('2.0.0'), 'main.tf': call('a', 'acme/net/google', '9') }, '7'),
     override('1.0.0'),
   );
+});
+
+t.test('a file with too many edits for a fine diff is replaced whole', async (t) => {
+  const calls = (version) =>
+    Array.from({ length: 1100 }, (_, index) => call(`m${index}`, 'acme/net/google', version)).join('');
+  const { plan } = await engine.planWithTexts({
+    input: { files: { 'main.tf': calls('1.0.0').trimEnd() } },
+    targets: { google: '8' },
+  });
+  const directory = scratch(t, { 'main.tf': calls('1.0.0').trimEnd() });
+  await gitApply(directory, plan.patch);
+  t.ok(readFileSync(join(directory, 'main.tf'), 'utf8') === calls('2.0.0').trimEnd());
+  t.match(plan.patch.slice(0, 80), '@@ -1,4400 +1,4400 @@\n-module "m0"');
 });
 
 t.test('a version that comes from an expression is not edited', async (t) => {

@@ -65,6 +65,7 @@ export class Draft {
 
   async #edit(roots: readonly Root[], edits: readonly TextEdit[]): Promise<Draft> {
     if (edits.length === 0) return this;
+    await this.graph.world.pace.pause();
     const texts = applyEdits(this.graph.files, edits);
     const graph = this.graph.withFiles(withTexts(this.graph.files, texts));
     const loaded = await Promise.all(roots.map(async (root) => [root, await Root.load(graph, root.path)] as const));

@@ -1,17 +1,25 @@
-import { structuredPatch } from 'diff';
-import type { Files } from '../files.ts';
+import { type StructuredPatchHunk, structuredPatch } from 'diff';
+import type { Graph } from '../tree/graph.ts';
+
+/** Finding the smallest diff takes time quadratic in its size. Past this many lines, the whole file is replaced. */
+const MOST_CHANGED_LINES = 2000;
 
 /** A unified diff with plain headers: with `diff --git`, `git apply` in a subdirectory would skip it in silence. */
-export function patchBetween(before: Files, after: Files, paths: Iterable<string>): string {
-  return [...paths]
-    .sort()
-    .map((path) => diffFile(path, before.read(path) ?? '', after.read(path) ?? ''))
-    .join('');
+export async function patchBetween(before: Graph, after: Graph, paths: Iterable<string>): Promise<string> {
+  let patch = '';
+  for (const path of [...paths].sort()) {
+    await before.world.pace.pause();
+    patch += diffFile(path, before.files.read(path) ?? '', after.files.read(path) ?? '');
+  }
+  return patch;
 }
 
 function diffFile(path: string, before: string, after: string): string {
   if (before === after) return '';
-  const { hunks } = structuredPatch(path, path, before, after, undefined, undefined, { context: 3 });
+  const options = { context: 3, maxEditLength: MOST_CHANGED_LINES };
+  const hunks = structuredPatch(path, path, before, after, undefined, undefined, options)?.hunks ?? [
+    wholeFile(before, after),
+  ];
   const range = (start: number, lines: number) => `${lines === 0 ? start - 1 : start},${lines}`;
   // A tab tells `patch` where a name with spaces ends.
   const name = path.includes(' ') ? `${path}\t` : path;
@@ -20,4 +28,19 @@ function diffFile(path: string, before: string, after: string): string {
     ...lines,
   ]);
   return `--- a/${name}\n+++ b/${name}\n${body.join('\n')}\n`;
+}
+
+function wholeFile(before: string, after: string): StructuredPatchHunk {
+  const linesOf = (text: string) => text.replace(/\n$/, '').split('\n');
+  const marked = (sign: string, text: string) => [
+    ...linesOf(text).map((line) => sign + line),
+    ...(text.endsWith('\n') ? [] : ['\\ No newline at end of file']),
+  ];
+  return {
+    oldStart: 1,
+    oldLines: linesOf(before).length,
+    newStart: 1,
+    newLines: linesOf(after).length,
+    lines: [...marked('-', before), ...marked('+', after)],
+  };
 }

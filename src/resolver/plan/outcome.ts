@@ -32,6 +32,7 @@ export async function outcomeOf(
   const standing = root && standings.get(root);
   if (!root || !standing)
     return { path, root, status: 'incomplete', providers: [], blockedBy: [], diagnostics: errors };
+  await root.graph.world.pace.pause();
   const after = draft.after(root);
   const known = { path, root, providers: describeProviders(after), blockedBy: [...(obstacles.get(root) ?? [])] };
   const general = diagnose(after);
@@ -39,6 +40,7 @@ export async function outcomeOf(
     return { ...known, status: 'incomplete', diagnostics: [...general, ...standing.gaps] };
   if (standing.kind !== 'moves') return { ...known, status: 'blocked', diagnostics: general };
 
+  await root.graph.world.pace.pause();
   const reasons = await upgradeReasons(after, scenario.targets);
   const isEdited = after !== root && changesBetween([[root, after]]).length > 0;
   return {

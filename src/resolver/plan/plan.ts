@@ -67,6 +67,7 @@ async function planAsPublished(graph: Graph, scope: Scope, options: PlanOptions)
 
   const single = typeof scope === 'string' ? outcomes[0] : undefined;
   const moves = split.scenario.moving.map((root) => [root, draft.after(root)] as const);
+  await graph.world.pace.pause();
   const changes = changesBetween(moves);
   const staged =
     single?.root && changes.length > 0 ? await stagesOf(single.root, base, asked, draft) : { stages: [], notes: [] };
@@ -95,7 +96,7 @@ async function planAsPublished(graph: Graph, scope: Scope, options: PlanOptions)
     status: worstStatus(outcomes),
     targets: describeTargets(asked),
     changes,
-    patch: patchBetween(graph.files, draft.graph.files, draft.texts.keys()),
+    patch: await patchBetween(graph, draft.graph, draft.texts.keys()),
     providers: single?.providers ?? [],
     guides: guidesCrossed(moves, asked),
     stages: staged.stages,

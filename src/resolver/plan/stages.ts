@@ -29,8 +29,8 @@ export async function stagesOf(
   const stages: Stage[] = [];
   const notes: Diagnostic[] = [];
   let previous = root;
-  const addStage = (targets: Targets, next: Root) => {
-    const patch = patchBetween(previous.graph.files, next.graph.files, edited);
+  const addStage = async (targets: Targets, next: Root) => {
+    const patch = await patchBetween(previous.graph, next.graph, edited);
     stages.push({
       targets: describeTargets(targets),
       changes: changesBetween([[previous, next]]),
@@ -47,7 +47,7 @@ export async function stagesOf(
     const draft = solved?.gaps.length === 0 ? await Draft.of(planner, step, solved) : undefined;
     if (draft?.shortfalls(step).length === 0) {
       for (const file of draft.texts.keys()) edited.add(file);
-      addStage(targets, draft.after(previous));
+      await addStage(targets, draft.after(previous));
     } else {
       const names = [...targets].map(([address, { text }]) => `${shortAddress(address)} ${text}`).join(' and ');
       notes.push({
@@ -57,7 +57,7 @@ export async function stagesOf(
       });
     }
   }
-  addStage(asked, goal);
+  await addStage(asked, goal);
   return { stages, notes };
 }
 
