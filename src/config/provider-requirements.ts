@@ -110,7 +110,13 @@ function effectiveProviderBlocks(declarations: Declarations) {
 }
 
 function effectiveResources(declarations: Declarations) {
-  const all = declarations.all('resources', (fact, file) => ({ ...fact, file }));
+  const all = declarations.all('resources', ({ address, type, line, provider }, file) => ({
+    address,
+    type,
+    line,
+    provider,
+    file,
+  }));
   const isImport = ({ address }: { address: string }) => address.startsWith('import.');
   const resources = declarations.merge(
     all.filter((each) => !isImport(each)),
