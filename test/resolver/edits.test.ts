@@ -13,7 +13,7 @@ const engine = memoryEngine({
 });
 
 /** The text of `file` after the plan, which has checked it by resolving it again. */
-async function edited(files, target, file = Object.keys(files)[0]) {
+async function edited(t, files, target, file = Object.keys(files)[0]) {
   const { plan, texts } = await engine.planWithTexts({
     input: { files },
     targets: { google: target },
@@ -43,9 +43,9 @@ t.test('only the terms that exclude the target change, and a child is only widen
     ['>= 6, != 7.10.0, < 7.20', '7.10.0', '>= 6, < 7.20', '>= 6, < 7.20'],
   ];
   for (const [before, target, inRoot, inChild] of cases) {
-    t.equal(await edited({ 'main.tf': requires({ google: before }) }, target), requires({ google: inRoot }));
+    t.equal(await edited(t, { 'main.tf': requires({ google: before }) }, target), requires({ google: inRoot }));
     t.equal(
-      await edited({ 'a/main.tf': requires({ google: before }), 'main.tf': call('a', './a') }, target),
+      await edited(t, { 'a/main.tf': requires({ google: before }), 'main.tf': call('a', './a') }, target),
       requires({ google: inChild }),
     );
   }
@@ -54,8 +54,8 @@ t.test('only the terms that exclude the target change, and a child is only widen
 t.test('the root gets a cap where init would go past the target, for google-beta too', async (t) => {
   const uses = 'provider "google" {}\nprovider "google-beta" {}\n';
   const range = '>= 7.0.0, < 8.0.0';
-  t.equal(await edited({ 'main.tf': uses }, '7'), `${uses}\n${requires({ google: range, 'google-beta': range })}`);
-  t.equal(await edited({ 'main.tf': requires({ google: '>= 6.0' }) }, '7'), requires({ google: '>= 6.0, < 8.0.0' }));
+  t.equal(await edited(t, { 'main.tf': uses }, '7'), `${uses}\n${requires({ google: range, 'google-beta': range })}`);
+  t.equal(await edited(t, { 'main.tf': requires({ google: '>= 6.0' }) }, '7'), requires({ google: '>= 6.0, < 8.0.0' }));
 });
 
 t.test('a constraint is added in the form that the file has', async (t) => {
@@ -80,8 +80,8 @@ t.test('a constraint is added in the form that the file has', async (t) => {
     ['terraform {\n}\nprovider "google" {}\n', inBlock(entry)],
   ];
   for (const [before, after] of cases) {
-    t.equal(await edited({ 'main.tf': before }, '~> 7.0'), after);
-    t.equal(await edited({ 'main.tf': before.replaceAll('\n', '\r\n') }, '~> 7.0'), after.replaceAll('\n', '\r\n'));
+    t.equal(await edited(t, { 'main.tf': before }, '~> 7.0'), after);
+    t.equal(await edited(t, { 'main.tf': before.replaceAll('\n', '\r\n') }, '~> 7.0'), after.replaceAll('\n', '\r\n'));
   }
   for (const terraform of [
     undefined,
@@ -90,6 +90,7 @@ t.test('a constraint is added in the form that the file has', async (t) => {
     { required_providers: { google: { source: 'hashicorp/google' } } },
   ]) {
     const text = await edited(
+      t,
       { 'main.tf.json': JSON.stringify({ terraform, provider: { google: {} } }, undefined, 2) },
       '~> 7.0',
     );
@@ -115,13 +116,13 @@ t.test('a call without a version gets one', async (t) => {
       '{"module":{"a":{"source":"acme/net/google", "version": "~> 1.0"}}}',
     ],
   ];
-  for (const [name, before, after] of cases) t.equal(await edited({ [name]: before }, '7'), after);
+  for (const [name, before, after] of cases) t.equal(await edited(t, { [name]: before }, '7'), after);
 });
 
 t.test('an override is edited where it takes effect, after text of any kind', async (t) => {
   const override = (version) => `\uFEFF# 日本語 🚀\nmodule "a" {\n  version = "${version}"\n}\n`;
   t.equal(
-    await edited({ 'override.tf': override('2.0.0'), 'main.tf': call('a', 'acme/net/google', '9') }, '7'),
+    await edited(t, { 'override.tf': override('2.0.0'), 'main.tf': call('a', 'acme/net/google', '9') }, '7'),
     override('1.0.0'),
   );
 });

@@ -48,7 +48,7 @@ const { slack, origin, call: api } = await start(t, env);
 async function save(id, text, more = {}) {
   const body = { input: { files: { 'main.tf': text } }, ...more };
   const { status } = await api('PUT', `/v1/workspaces/${id}`, body, { authorization: 'Bearer token' });
-  t.ok(status < 300, `saved ${id}`);
+  if (status !== 200) throw new Error(`saving ${id} answered ${status}`);
 }
 await save('prod', PROD, { targets: { google: '7' } });
 await save('sandbox', requires({ google: '>= 6' }));

@@ -26,6 +26,21 @@ t.test('an older value does not replace a newer one', async (t) => {
   t.match(await readCacheRows(store, ['key']), [{ value: '3' }]);
 });
 
+t.test('two stores in one process can hold transactions at once', async (t) => {
+  const options = await freshStoreOptions(t);
+  const stores = [await openStore(options), await openStore(options)];
+  t.teardown(() => Promise.all(stores.map((store) => store.close())));
+  const write = (store, key) =>
+    store.db.transaction().execute((db) =>
+      db
+        .insertInto('cache')
+        .values({ ...row(key, 1), size: 3 })
+        .execute(),
+    );
+  await Promise.all(stores.map((store, index) => write(store, `key ${index}`)));
+  t.equal((await readCacheRows(stores[0], ['key 0', 'key 1'])).length, 2);
+});
+
 t.test('eviction keeps what was used last', async (t) => {
   const { store } = await freshStore(t);
   await writeCacheRows(store, [row('a', 1), row('b', 2), row('c', 3)]);
