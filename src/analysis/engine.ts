@@ -124,7 +124,7 @@ export async function plannerFor({ input }: Request) {
   return 'text' in input ? import('./pasted-plan.ts') : { plan, withFixes };
 }
 
-export function loadOne(graph: Graph, scope: Scope): Promise<Root> {
+function loadOne(graph: Graph, scope: Scope): Promise<Root> {
   if (typeof scope === 'string') return Root.loadValid(graph, scope);
   throw new Refusal('bad-request', 'This analysis takes one root: give "path". Only plan and check take "paths".');
 }

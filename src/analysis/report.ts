@@ -11,7 +11,7 @@ import { Refusal } from '../resolver/errors.ts';
 import { parseTarget } from '../resolver/plan/targets.ts';
 import { parseConstraint } from '../versions/constraint.ts';
 import { formatVersion, parseVersion } from '../versions/version.ts';
-import { contains, intersect, isAbove, lowest, newestIn } from '../versions/version-set.ts';
+import { ANY_RANGE, contains, intersect, isAbove, lowest, newestIn } from '../versions/version-set.ts';
 import type { Engine, Request } from './engine.ts';
 
 export type ReportRequest = Request & Partial<PlanOptions>;
@@ -103,7 +103,7 @@ function versionFor(target: string, today: Provider | undefined, planned: Provid
   const { set } = parseTarget(target);
   const reached = parseVersion(planned?.selected ?? '');
   if (reached && contains(set, reached)) return formatVersion(reached);
-  const range = parseConstraint(today?.range ?? '>= 0.0.0', 'provider').set;
+  const range = parseConstraint(today?.range ?? ANY_RANGE, 'provider').set;
   const inTarget = (today?.versions ?? [])
     .flatMap((each) => parseVersion(each) ?? [])
     .filter((each) => contains(set, each));

@@ -34,7 +34,7 @@ export const GitInput = Type.Object(
   closed('git'),
 );
 export const TextInput = Type.Object({ text: Text('Pasted configuration or Terraform output') }, closed('text'));
-export const WorkspaceInput = Type.Object(
+const WorkspaceInput = Type.Object(
   {
     workspace: Text("A saved workspace's id"),
     path: Type.Optional(Text('One root in its files or repository, in place of those saved')),

@@ -4,14 +4,16 @@ import { TOOLS } from '../config/tool.ts';
 import type { Diagnostic } from '../contract/common.ts';
 import { formatVersion } from '../versions/version.ts';
 import { ANY, contains, formatSet, intersect, isEmpty, newestIn, type VersionSet } from '../versions/version-set.ts';
+import type { Lookup } from './catalog.ts';
 import { pathIn } from './files.ts';
 import { instancesFrom, type Need } from './tree/instances.ts';
 import type { Root } from './tree/root.ts';
+import { type PublishedProvider, unreadableProvider } from './world.ts';
 
 /** Everything worth saying about a tree, whatever the question was. */
 export function diagnose(root: Root): Diagnostic[] {
-  const perProvider = [...root.published.keys()].flatMap((address) => [
-    ...diagnoseSelection(root, address),
+  const perProvider = [...root.published].flatMap(([address, lookup]) => [
+    ...diagnoseSelection(root, address, lookup),
     ...diagnoseLock(root, address),
     ...diagnoseCompanion(root, address),
   ]);
@@ -32,11 +34,10 @@ export function placeOfNeed(need: Need | undefined): Pick<Diagnostic, 'module' |
     : {};
 }
 
-function diagnoseSelection(root: Root, address: string): Diagnostic[] {
-  const lookup = root.published.get(address);
+function diagnoseSelection(root: Root, address: string, lookup: Lookup<PublishedProvider>): Diagnostic[] {
   const name = shortAddress(address);
   const at = () => placeOfNeed(root.needs(address)[0]);
-  if (lookup?.status === 'missing') {
+  if (lookup.status === 'missing') {
     return [
       {
         severity: 'error',
@@ -47,22 +48,15 @@ function diagnoseSelection(root: Root, address: string): Diagnostic[] {
     ];
   }
   const notes: Diagnostic[] =
-    lookup?.status === 'found'
+    lookup.status === 'found'
       ? lookup.value.warnings.map((warning) => ({
           severity: 'warning',
           code: 'registry-warning',
           message: `${name}: ${warning}`,
         }))
-      : [
-          {
-            severity: 'warning',
-            code: 'unreadable',
-            message: `Could not read the versions of ${name}: ${lookup?.reason}`,
-            ...at(),
-          },
-        ];
+      : [{ ...unreadableProvider(address, lookup.reason), ...at() }];
   const conflicts =
-    lookup?.status === 'found' ? !root.selected(address) : isEmpty(root.summary.providers.get(address) ?? ANY);
+    lookup.status === 'found' ? !root.selected(address) : isEmpty(root.summary.providers.get(address) ?? ANY);
   return conflicts ? [describeConflict(root, address), ...notes] : notes;
 }
 

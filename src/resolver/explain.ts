@@ -10,6 +10,7 @@ import { ListSize } from './limits.ts';
 import { versionText } from './resolve.ts';
 import { describeBlocker } from './tree/instances.ts';
 import type { Root } from './tree/root.ts';
+import { unreadableProvider } from './world.ts';
 
 /** Whether the tree allows one provider version, and if not, every requirement in the way. */
 export async function explain(root: Root, options: ExplainOptions): Promise<Explanation> {
@@ -39,11 +40,7 @@ export async function explain(root: Root, options: ExplainOptions): Promise<Expl
     diagnostics: diagnose(root),
   };
   if (lookup.status === 'unreadable' && !root.published.has(provider)) {
-    answer.diagnostics.push({
-      severity: 'warning',
-      code: 'unreadable',
-      message: `Could not read the versions of ${shortAddress(provider)}: ${lookup.reason}`,
-    });
+    answer.diagnostics.push(unreadableProvider(provider, lookup.reason));
   }
   answer.diagnostics.unshift(...caveats(root, answer));
   return answer;

@@ -95,6 +95,12 @@ export class World {
   }
 }
 
+/** The warning for a provider whose list of versions could not be read. */
+export function unreadableProvider(address: string, reason: string): Diagnostic {
+  const message = `Could not read the versions of ${shortAddress(address)}: ${reason}`;
+  return { severity: 'warning', code: 'unreadable', message };
+}
+
 export function describeAge(seconds: number): string {
   const units = [
     ['day', 86_400],

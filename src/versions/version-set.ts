@@ -130,6 +130,13 @@ export function countBefore(versions: readonly Version[], isPast: (version: Vers
   return low;
 }
 
+/** How a set with no bounds and no holes is printed. */
+export const ANY_RANGE = '>= 0.0.0';
+
+export function formatCap({ version, inclusive }: Bound): string {
+  return `${inclusive ? '<=' : '<'} ${formatVersion(version)}`;
+}
+
 /** Terraform's syntax, simplified, with three-part versions. An empty set shows the bounds that cross. */
 export function formatSet(set: VersionSet): string {
   const { lower, upper } = set;
@@ -137,7 +144,7 @@ export function formatSet(set: VersionSet): string {
   const terms = [
     ...(lower ? [`${lower.inclusive ? '>=' : '>'} ${formatVersion(lower.version)}`] : []),
     ...set.holes.map((hole) => `!= ${formatVersion(hole)}`),
-    ...(upper ? [`${upper.inclusive ? '<=' : '<'} ${formatVersion(upper.version)}`] : []),
+    ...(upper ? [formatCap(upper)] : []),
   ];
-  return terms.join(', ') || '>= 0.0.0';
+  return terms.join(', ') || ANY_RANGE;
 }

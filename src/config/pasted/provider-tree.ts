@@ -70,7 +70,7 @@ export function findProviderTree(lines: readonly Line[]): { tree: ProviderTree |
   return { tree: wholeness.length > 0 ? { root, isWhole: !wholeness.includes(false) } : undefined, rest };
 }
 
-export function moduleAt(line: number): TreeModule {
+function moduleAt(line: number): TreeModule {
   return { line, requirements: [], children: new Map() };
 }
 

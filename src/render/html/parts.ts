@@ -1,5 +1,6 @@
 import { shortAddress } from '../../config/address.ts';
 import type { Diagnostic, Problem } from '../../contract/common.ts';
+import { ANY_RANGE } from '../../versions/version-set.ts';
 import { rootOf, SEVERITY_LABELS } from '../phrases.ts';
 import { placeOf, type Verdict } from '../wording.ts';
 import { type Content, type Html, html } from './html.ts';
@@ -78,7 +79,7 @@ export function sourceText(source: string): Content {
 }
 
 export function rangeText(range: string): Html {
-  return range === '>= 0.0.0' ? html`any version` : html`<code>${range}</code>`;
+  return range === ANY_RANGE ? html`any version` : html`<code>${range}</code>`;
 }
 
 /** The gravest first, and each once: the replies behind one report repeat each other's. */

@@ -1,5 +1,6 @@
 import { shortAddress } from '../../config/address.ts';
 import type { Notification } from '../../contract/watch.ts';
+import { PLAN_TITLES } from '../phrases.ts';
 import { moduleLabel } from '../wording.ts';
 import { type Message, message } from './message.ts';
 import { code, link, md } from './mrkdwn.ts';
@@ -24,7 +25,7 @@ export function notificationMessage(notification: Notification): Omit<Message, '
         { title: 'Within reach today', lines: reach },
         { title: 'Edits', lines: edits },
         {
-          title: 'In the way',
+          title: PLAN_TITLES.obstacles,
           lines: blockedBy.map(({ root, message }) => md`${root && md`${code(root)} `}${message}`),
         },
       ],

@@ -1,4 +1,5 @@
 import type { Diagnostic } from '../../contract/common.ts';
+import { ANY_RANGE } from '../../versions/version-set.ts';
 import type { NextStep } from '../next-steps.ts';
 import { abridged, rootOf, SEVERITY_LABELS } from '../phrases.ts';
 import { placeOf } from '../wording.ts';
@@ -10,7 +11,7 @@ export function names(items: readonly string[]): Mrkdwn {
 }
 
 export function rangeOf(range: string): Mrkdwn {
-  return range === '>= 0.0.0' ? md`any` : code(range);
+  return range === ANY_RANGE ? md`any` : code(range);
 }
 
 export function diagnosticsPart(diagnostics: readonly Diagnostic[]): Part {

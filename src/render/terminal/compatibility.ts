@@ -1,4 +1,5 @@
 import type { Compatibility } from '../../contract/compatibility.ts';
+import { ANY_RANGE } from '../../versions/version-set.ts';
 import { releaseRuns } from '../release-runs.ts';
 import { compatibilityVerdict } from '../wording.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
@@ -19,7 +20,7 @@ export function compatibilityText(reply: Compatibility, options: TerminalOptions
     versions,
     ...(hasDates ? [since ?? ''] : []),
     declared ?? '-',
-    effective === '>= 0.0.0' ? 'any' : (effective ?? (compatibility.complete ? 'does not install' : 'unknown')),
+    effective === ANY_RANGE ? 'any' : (effective ?? (compatibility.complete ? 'does not install' : 'unknown')),
     ...(isAsked ? [answer(allows)] : []),
   ]);
   screen.verdict(compatibilityVerdict(compatibility));

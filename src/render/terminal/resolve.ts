@@ -1,6 +1,7 @@
 import { shortAddress } from '../../config/address.ts';
 import type { ModuleCall, Provider } from '../../contract/common.ts';
 import type { Resolution } from '../../contract/resolve.ts';
+import { ANY_RANGE } from '../../versions/version-set.ts';
 import { mostHeldBack, providerWord } from '../next-steps.ts';
 import { resolveVerdict } from '../wording.ts';
 import { printable, Screen, type TerminalOptions } from './screen.ts';
@@ -34,7 +35,7 @@ function providerTable(screen: Screen, providers: readonly Provider[]): string[]
     screen.paint(selected === null ? 'red' : selected === latest ? 'green' : 'yellow', selected ?? 'none'),
     ...(hasLock ? [locked ?? '-'] : []),
     latest ?? '-',
-    range === '>= 0.0.0' ? 'any' : range,
+    range === ANY_RANGE ? 'any' : range,
   ]);
   return screen.table([
     screen.heading(['provider', 'selected', ...(hasLock ? ['locked'] : []), 'latest', 'allowed']),

@@ -24,7 +24,7 @@ interface Editable {
 }
 
 /** Whether other roots can depend on the constraint: it is in a child module, or in a file that is linked in. */
-export function isSharedNeed(root: Root, { node, requirement }: Need): boolean {
+function isSharedNeed(root: Root, { node, requirement }: Need): boolean {
   return node !== root.node || node.pathOf(requirement.file) !== pathIn(root.path, requirement.file);
 }
 

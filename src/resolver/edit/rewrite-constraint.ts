@@ -1,6 +1,6 @@
 import type { Constraint, Term } from '../../versions/constraint.ts';
 import { formatVersion, release, truncateVersion, type Version } from '../../versions/version.ts';
-import { type Bound, isAbove, isBelow, tolerates, type VersionSet } from '../../versions/version-set.ts';
+import { formatCap, isAbove, isBelow, tolerates, type VersionSet } from '../../versions/version-set.ts';
 
 /** The term with another number, and its operator, `v` and spacing as they were. */
 function renumber(term: Term, number: string): string {
@@ -55,10 +55,6 @@ function widenTerm(term: Term, version: Version): string | undefined {
       ? `>= ${term.text.match(/\d\S*/)?.[0]}, < ${nextMajor(version, term.segments)}`
       : `>= ${truncateVersion(floor, term.segments)}, ${formatCap(upper)}`;
   return replaceTerm(term, range);
-}
-
-function formatCap({ version, inclusive }: Bound): string {
-  return `${inclusive ? '<=' : '<'} ${formatVersion(version)}`;
 }
 
 /** Changes only the terms that exclude `version`. A module that others may call is only ever widened. */

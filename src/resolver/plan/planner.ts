@@ -1,8 +1,8 @@
-import { shortAddress } from '../../config/address.ts';
 import type { Diagnostic } from '../../contract/common.ts';
 import { compareVersions } from '../../versions/version.ts';
 import type { Graph } from '../tree/graph.ts';
 import { type Root, troublesFrom } from '../tree/root.ts';
+import { unreadableProvider } from '../world.ts';
 import type { Candidate } from './candidate.ts';
 import { type Choice, choicesOf } from './choice.ts';
 import { type Encoded, encode, type Offer } from './encode.ts';
@@ -84,12 +84,7 @@ export class Planner {
     }
     for (const address of providers) {
       const lookup = await this.graph.world.provider(address);
-      if (lookup.status === 'unreadable')
-        gaps.push({
-          severity: 'warning',
-          code: 'unreadable',
-          message: `Could not read the versions of ${shortAddress(address)}: ${lookup.reason}`,
-        });
+      if (lookup.status === 'unreadable') gaps.push(unreadableProvider(address, lookup.reason));
     }
     this.gaps.push(...gaps);
     return gaps;

@@ -5,6 +5,7 @@ import { ANY, formatSet, majorSeries, newestIn, type VersionSet } from '../../ve
 import { constraintArgument, providerArgument } from '../arguments.ts';
 import { Refusal } from '../errors.ts';
 import type { World } from '../world.ts';
+import { unreadableProvider } from '../world.ts';
 
 export interface Target {
   readonly text: string;
@@ -52,11 +53,7 @@ export async function readTargets(
     if (targets.has(address)) throw new Refusal('bad-request', `${shortAddress(address)} is named as a target twice.`);
     const lookup = await world.provider(address);
     if (lookup.status === 'unreadable') {
-      unreadable.push({
-        severity: 'warning',
-        code: 'unreadable',
-        message: `Could not read the versions of ${shortAddress(address)}: ${lookup.reason}`,
-      });
+      unreadable.push(unreadableProvider(address, lookup.reason));
     }
     const latest = lookup.status === 'found' ? newestIn(ANY, lookup.value.versions) : undefined;
     targets.set(

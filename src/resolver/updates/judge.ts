@@ -19,6 +19,7 @@ import type { Choice } from '../plan/choice.ts';
 import { ownNeeds } from '../plan/scenario.ts';
 import { type Root, troublesFrom } from '../tree/root.ts';
 import { declaredDemands } from '../tree/summary.ts';
+import { unreadableProvider } from '../world.ts';
 import { append } from './append.ts';
 import type { Move } from './dependency.ts';
 import { inTurn } from './in-turn.ts';
@@ -124,11 +125,7 @@ export class Judge {
     const lookup = root.published.get(address) ?? (await root.graph.world.provider(address));
     if (lookup.status === 'missing') return { objection: `the provider ${name} does not exist` };
     if (lookup.status === 'unreadable') {
-      this.gaps.push({
-        severity: 'warning',
-        code: 'unreadable',
-        message: `Could not read the versions of ${name}: ${lookup.reason}`,
-      });
+      this.gaps.push(unreadableProvider(address, lookup.reason));
       return {};
     }
     // A move may be to a release that is yet to come.
