@@ -41,6 +41,7 @@ function buildModules() {
     entryPoints: {
       service: 'src/http/server.ts',
       'workers/jobs': 'src/engine/workers/worker.ts',
+      'workers/packing': 'src/http/packing-thread.ts',
       'workers/sqlite': 'src/store/sqlite-worker.ts',
     },
     outdir: 'dist',

@@ -29,6 +29,7 @@ export function directoryFact<OfFile>(reader: FileReader<OfFile>) {
   return cachedFact<[opened: Package, path: string], Readonly<Record<string, OfFile>>, Record<string, string>>({
     key: (opened, path) => `${opened.id} ${path}`,
     describe: (_, path) => `the directory "${path}" of this package`,
+    neverChanges: true,
     cache: { kind: reader.cache.directories, memoryOnly: true },
     load: (context, opened, path) => readFiles(reader, context, opened, path),
     snapshot: {

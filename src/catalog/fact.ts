@@ -10,6 +10,8 @@ export interface Fact<Question extends unknown[], Value, Recorded = Value> {
   /** Completes "the snapshot does not have …". */
   describe(...question: Question): string;
   lookUp(context: Context, ...question: Question): Promise<Lookup<Value>>;
+  /** The question names contents by their hash, so whoever has an answer need not ask again. */
+  neverChanges?: true;
   snapshot: Recording<Value, Recorded>;
 }
 

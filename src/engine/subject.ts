@@ -1,3 +1,4 @@
+import { deserialize } from 'node:v8';
 import { AddressError } from '../config/address.ts';
 import { parseRemoteSource, type RemoteSource } from '../config/module-source.ts';
 import { redactSource } from '../config/secrets.ts';
@@ -19,8 +20,15 @@ interface Subject {
   readonly scope: Scope;
 }
 
+type Roots = Pick<Extract<Input, { git: string }>, 'path' | 'paths' | 'group'>;
+
+/** The `files` of an input, as `v8.serialize` writes them. That is quick to hand to a worker, however many they are. */
+export interface PackedInput extends Roots {
+  readonly packedFiles: Uint8Array;
+}
+
 /** A workspace is looked up before an analysis starts. */
-export type DirectInput = Exclude<Input, { workspace: string }> | DiskInput;
+export type DirectInput = Exclude<Input, { workspace: string }> | DiskInput | PackedInput;
 
 export async function openSubject(
   input: Exclude<DirectInput, { text: string }>,
@@ -28,6 +36,10 @@ export async function openSubject(
   sources: JobSources,
 ): Promise<Subject> {
   if ('top' in input) return { files: filesOnDisk(input.top), scope: input.scope };
+  if ('packedFiles' in input) {
+    world.budget.spend(input.packedFiles.length / CHARACTERS_PER_STEP);
+    return { files: filesInMemory(deserialize(input.packedFiles)), scope: scopeOf(input) };
+  }
   if ('files' in input) return { files: countedFiles(input.files, world), scope: scopeOf(input) };
   if ('module' in input)
     return { files: filesCalling(input.module, input.version, world.tool.name), scope: oneRoot('.') };
@@ -40,7 +52,7 @@ function countedFiles(texts: Readonly<Record<string, string>>, { budget }: World
   return filesInMemory(texts);
 }
 
-function scopeOf({ path, paths, group }: Pick<Extract<Input, { git: string }>, 'path' | 'paths' | 'group'>): Scope {
+function scopeOf({ path, paths, group }: Roots): Scope {
   if (path !== undefined && paths) throw new AnalysisError('bad-request', 'Give "path" or "paths", not both.');
   const root = withGroup(requireRelativePath(path ?? '.'), group);
   return paths ? { patterns: paths } : oneRoot(root);

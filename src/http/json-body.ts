@@ -1,8 +1,7 @@
 import type { FastifyInstance } from 'fastify';
 import { AnalysisError } from '../resolver/errors.ts';
+import { findExcess } from './json-limits.ts';
 
-const MAX_VALUES = 200_000;
-const MAX_NESTING = 64;
 /** Whatever a shorter text holds is cheap to build. */
 const HARMLESS_LENGTH = 64 * 1024;
 
@@ -17,26 +16,4 @@ export function useJsonBodies(app: FastifyInstance): void {
     if (excess) done(new AnalysisError('too-large', `The request's JSON ${excess}, which is the limit.`));
     else parse(request, text, done);
   });
-}
-
-/** `JSON.parse` cannot be interrupted, and makes 20 MB of `{},` into more objects than a small heap holds. */
-function findExcess(json: string): string | undefined {
-  let depth = 0;
-  let values = 0;
-  for (let at = 0; at < json.length; at++) {
-    const character = json[at];
-    if (character === '"') at = endOfString(json, at);
-    else if (character === ']' || character === '}') depth--;
-    else if (character === ',' || character === '[' || character === '{') {
-      if (character !== ',' && ++depth > MAX_NESTING) return `nests more than ${MAX_NESTING} levels deep`;
-      if (++values > MAX_VALUES) return `has more than ${MAX_VALUES} values`;
-    }
-  }
-  return undefined;
-}
-
-function endOfString(json: string, start: number): number {
-  let at = start + 1;
-  while (at < json.length && json[at] !== '"') at += json[at] === '\\' ? 2 : 1;
-  return at;
 }

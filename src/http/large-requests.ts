@@ -14,6 +14,13 @@ const HELD_BYTES = 256 * MEGABYTE;
 const HEAP_PER_TURN = 200 * MEGABYTE;
 const SILENCE_SECONDS = 20;
 
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Its body has arrived whole, and is large enough to have waited for a turn. */
+    isLarge: boolean;
+  }
+}
+
 /**
  * Lets only a few large requests be parsed and answered at a time. A body counts by the bytes that have arrived, and
  * joins the queue once it is whole, so an upload that stalls holds nobody up. Small requests never wait.
@@ -45,6 +52,7 @@ export function queueLargeRequests(app: FastifyInstance, { workers, queueLength 
     if (bytes < LARGE_BYTES) return body;
     if (places >= inTurn.concurrency + queueLength) throw new BusyError();
     places++;
+    request.isLarge = true;
     return new Promise((start, abandon) => {
       void inTurn(() => {
         start(body);
@@ -58,6 +66,7 @@ export function queueLargeRequests(app: FastifyInstance, { workers, queueLength 
     });
   }
 
+  app.decorateRequest('isLarge', false);
   app.addHook('preParsing', (request, reply, upload, done) => {
     if (!mayBeLarge(request) || reply.raw.destroyed) return done();
     admit(request, reply, upload).then((body) => done(null, body), done);

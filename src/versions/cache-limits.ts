@@ -9,6 +9,8 @@ export const CACHE_LIMITS = {
   parsedTexts: { max: 5000, longestText: 500 },
   /** Counted as JSON text. The objects take a few times as much. */
   factsInMemoryBytes: 48 * MEGABYTE,
+  /** A worker's copies of facts, counted in the same way. */
+  factsShareOfWorkerHeap: 1 / 32,
   unpackedArchivesBytes: 64 * MEGABYTE,
   /** The default of TFRESOLVE_CACHE_MB: half for facts in the database, half for sources in the data directory. */
   onDiskBytes: 2048 * MEGABYTE,

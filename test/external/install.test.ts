@@ -20,7 +20,7 @@ async function must(program, args, cwd) {
 }
 
 const MAIN = `${call('net', 'acme/net/google')}resource "google_notebooks_location" "removed_in_7" {}\n`;
-const HEAVY = `${MAIN}# ${'x'.repeat(600_000)}\n`;
+const HEAVY = `${MAIN}# ${'x'.repeat(1_100_000)}\n`;
 
 async function installsAndAnswers(t, specifier) {
   const cwd = scratch(t, { 'package.json': '{}', 'main.tf': MAIN });

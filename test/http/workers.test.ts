@@ -31,6 +31,8 @@ async function setUp(t, settings = {}) {
   const heavyJobs = async () =>
     Number(/^tfresolve_heavy_jobs (\d+)/m.exec((await service.call('GET', '/metrics')).body)[1]);
   return {
+    registry,
+    service,
     letGo,
     plan: (text) => service.call('POST', '/v1/plan', planOf(text)),
     holding: () => until(() => registry.requests.some(({ path }) => path.includes('/random/'))),
@@ -52,6 +54,42 @@ t.test('a worker gives the answer that the main thread gives, and the same refus
   t.strictSame({ ...heavy.body, patch: '' }, { ...light.body, patch: '' });
   const broken = 'module "a" {}\n';
   t.match(await plan(padded(broken, 600)), { status: 422, body: (await plan(broken)).body });
+});
+
+t.test('a worker keeps facts between jobs, and still sees what has changed', async (t) => {
+  const { registry, service } = await setUp(t);
+  const floating = { 'main.tf': padded(call('network', 'acme/network/google', '>= 2'), 600) };
+  const resolve = (more?) => service.post('/v1/resolve', { input: { files: floating }, ...more });
+  const first = await resolve();
+  t.match(first, { modules: [{ version: '2.0.0' }], providers: [{ range: '< 8.0.0' }] });
+  registry.publish('acme/network/google', '3.0.0', release('< 9'));
+  t.strictSame(await resolve(), first, 'while the list is cached');
+  t.match(await resolve({ refresh: true }), { modules: [{ version: '3.0.0' }], providers: [{ range: '< 9.0.0' }] });
+});
+
+t.test('a large request gets the reply that a small one gets', async (t) => {
+  const { service } = await setUp(t);
+  const files = { 'a/main.tf': `# é → 🌍 \\" \\\n${LIGHT}`, 'b/main.tf': requires({ google: '< 7' }) };
+  const good = JSON.stringify({ input: { files, paths: ['**'] }, targets: { google: '7' } });
+  const bodies = {
+    'several roots': [200, good],
+    'a byte order mark': [200, `\uFEFF${good}`],
+    'a module': [200, '{"input":{"module":"acme/network/google"},"targets":{"google":"7"}}'],
+    'an unknown field': [400, good.replace('"targets"', '"kep":[],"targets"')],
+    'an unknown field of the input': [400, good.replace('"paths"', '"packedFiles":[],"paths"')],
+    'a file that is no text': [400, good.replace('"a/main.tf"', '"c.tf":1,"a/main.tf"')],
+    'a list of files': [400, '{"input":{"files":["a"]},"targets":{"google":"7"}}'],
+    'a path above the top': [400, good.replace('b/main.tf', '../main.tf')],
+    'a prototype among the files': [400, good.replace('b/main.tf', '__proto__')],
+    'a prototype beside them': [400, good.replace('"paths"', '"__proto__":{},"paths"')],
+    'JSON that is cut off': [400, good.slice(0, -1)],
+    'no object': [400, 'null'],
+  };
+  for (const [name, [status, text]] of Object.entries(bodies)) {
+    const send = (payload) => service.call('POST', '/v1/plan', payload, { 'content-type': 'application/json' });
+    const [small, large] = [await send(text), await send(text + ' '.repeat(2 ** 20))];
+    t.strictSame([small.status, large.status, large.body], [status, status, small.body], name);
+  }
 });
 
 t.test('a small request that turns out heavy moves to a worker, and small ones do not wait for it', async (t) => {

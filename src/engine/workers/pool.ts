@@ -3,10 +3,10 @@ import { MessageChannel } from 'node:worker_threads';
 import { Piscina } from 'piscina';
 import { finding } from '../../contract/diagnostics.ts';
 import { analysisErrorOf } from '../../report/diagnostics/words.ts';
-import type { Lookup, Package } from '../../resolver/catalog.ts';
 import { AnalysisError, BusyError } from '../../resolver/errors.ts';
 import type { Job, ResultOf } from '../jobs/all.ts';
 import type { JobSources } from '../sources.ts';
+import { lendFrom } from './lent-facts.ts';
 import { connect, type MainThread, type Task, type TaskResult } from './protocol.ts';
 
 export interface WorkerLimits {
@@ -16,8 +16,20 @@ export interface WorkerLimits {
   readonly queueLength: number;
 }
 
-/** An idle worker gives its memory back after this long. */
-const IDLE_MS = 60_000;
+/** Piscina's options for threads that start when there is work for them. */
+export const BACKGROUND_THREADS = {
+  minThreads: 0,
+  /** An idle thread gives its memory back after this many milliseconds. */
+  idleTimeout: 60_000,
+  atomics: 'disabled' as const,
+  recordTiming: false,
+  execArgv: [],
+};
+
+/** The main thread gets a core whenever it wants one. Only Linux applies this to a thread, and not to its process. */
+const NICENESS = process.platform === 'linux' ? 10 : 0;
+/** With V8's 48 MB for new objects, a large plan spends more time on collecting garbage than on its work. */
+const YOUNG_MEGABYTES = 192;
 
 /** Threads for heavy jobs, started when needed. Each runs one job at a time, so ending it harms no other. */
 export class WorkerPool {
@@ -26,14 +38,14 @@ export class WorkerPool {
 
   constructor(private readonly limits: WorkerLimits) {
     this.#threads = new Piscina({
+      ...BACKGROUND_THREADS,
       filename: createRequire(import.meta.url).resolve('#workers/jobs.js'),
-      minThreads: 0,
       maxThreads: limits.workers,
-      idleTimeout: IDLE_MS,
-      resourceLimits: { maxOldGenerationSizeMb: limits.workerMegabytes },
-      atomics: 'disabled',
-      recordTiming: false,
-      execArgv: [],
+      resourceLimits: {
+        maxOldGenerationSizeMb: limits.workerMegabytes,
+        maxYoungGenerationSizeMb: Math.min(YOUNG_MEGABYTES, limits.workerMegabytes / 4),
+      },
+      niceIncrement: NICENESS,
     });
     // A thread that dies fails its job, which reports it. One that dies while idle is only replaced.
     this.#threads.on('error', () => {});
@@ -49,7 +61,8 @@ export class WorkerPool {
     const { workers, queueLength, workerMegabytes } = this.limits;
     if (this.#jobs >= workers + queueLength) throw new BusyError();
     const { port1, port2: port } = new MessageChannel();
-    connect(port1, answerFrom(sources));
+    const { catalog, readRepository, latestRelease } = sources;
+    connect(port1, { lendFact: lendFrom(catalog), readRepository, latestRelease } satisfies MainThread);
     this.#jobs++;
     try {
       const result = await this.#threads.run(
@@ -70,19 +83,4 @@ export class WorkerPool {
   close(): Promise<void> {
     return this.#threads.destroy();
   }
-}
-
-function answerFrom({ catalog, readRepository, latestRelease }: JobSources): MainThread {
-  // The catalog reads only from the very package that it gave out, and a worker sends back a copy.
-  const opened = new Map<unknown, Package>();
-  const original = (argument: unknown) => opened.get((argument as Partial<Package> | undefined)?.id) ?? argument;
-  return {
-    readRepository,
-    latestRelease,
-    async lookUp(fact, question) {
-      const lookup: Lookup<Package> = await Reflect.apply(catalog[fact], catalog, question.map(original));
-      if (fact === 'openPackage' && lookup.status === 'found') opened.set(lookup.value.id, lookup.value);
-      return lookup;
-    },
-  };
 }

@@ -1,9 +1,9 @@
 import type { MessagePort } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
-import type { Catalog, Lookup } from '../../resolver/catalog.ts';
 import type { AnalysisError } from '../../resolver/errors.ts';
 import type { Job } from '../jobs/all.ts';
 import type { JobSources } from '../sources.ts';
+import type { LendFact } from './lent-facts.ts';
 
 /** A worker only computes, so it can be ended at any moment. It asks the main thread for facts, over `port`. */
 export interface Task extends Pick<JobSources, 'notes'> {
@@ -12,7 +12,7 @@ export interface Task extends Pick<JobSources, 'notes'> {
 }
 
 export interface MainThread extends Omit<JobSources, 'catalog' | 'notes'> {
-  lookUp(fact: keyof Catalog, question: unknown[]): Promise<Lookup<unknown>>;
+  readonly lendFact: LendFact;
 }
 
 /** An error loses its class and its fields between threads, so an `AnalysisError` travels as data. */

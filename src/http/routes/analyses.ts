@@ -16,6 +16,7 @@ import { withTargets } from '../../workspaces/workspaces.ts';
 import type { Routes } from '../api.ts';
 import { hangUpSignal } from '../hang-up.ts';
 import { negotiate, negotiatedResponses, SARIF_CONTENT } from '../negotiate.ts';
+import { packLargeInputs } from '../packed-files.ts';
 
 /** Closed, because a misspelt `keep` or `toolVersion` that went unnoticed would turn a "no" into a "yes". */
 export function analysisRequest<Options extends TProperties>(options: TObject<Options>) {
@@ -36,6 +37,7 @@ const CompatibilityQuery = Type.Object(
 );
 
 export const analysisRoutes: Routes = async (app, { services: { engine, workspaces } }) => {
+  packLargeInputs(app);
   app.post(
     '/v1/resolve',
     {
