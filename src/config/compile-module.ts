@@ -1,12 +1,14 @@
 import { derived } from '../versions/memoise.ts';
 import { intersect, intersectAll, isEmpty } from '../versions/version-set.ts';
-import { Declarations } from './declarations.ts';
+import { Declarations, NOTHING_DECLARED } from './declarations.ts';
 import type { DirectoryFacts, ManagedFact, OutputRead, Written } from './facts.ts';
 import { releasesWithout } from './features.ts';
 import { isOverrideFile, isTofuFile } from './file-names.ts';
 import type { Call, InFile, Module, ToolRequirement } from './module.ts';
 import { readProviderRequirements } from './provider-requirements.ts';
 import { describeMissingFeature, type Rules } from './tool.ts';
+
+const NO_OUTPUTS: Module['outputs'] = new Set();
 
 const compilerFor = derived((rules: Rules) =>
   derived((facts: DirectoryFacts) => compile(new Declarations(facts, rules))),
@@ -48,7 +50,7 @@ function byName<T extends InFile<{ name: string; line: number }>>(
   declarations: Declarations,
   kind: string,
   declared: readonly T[],
-): Map<string, T> {
+): ReadonlyMap<string, T> {
   return declarations.merge(declared, {
     keyOf: ({ name }) => name,
     describe: ({ name }) => `${kind} "${name}"`,
@@ -141,10 +143,11 @@ function readOutputs(declarations: Declarations): Module['outputs'] {
     if (output.lacksValue && !isOverrideFile(output.file))
       declarations.fault(output, `output "${output.name}" has no "value"`);
   }
-  return new Set(byName(declarations, 'output', outputs).keys());
+  return outputs.length === 0 ? NO_OUTPUTS : new Set(byName(declarations, 'output', outputs).keys());
 }
 
 function readManaged(declarations: Declarations): Module['managed'] {
+  if (!declarations.has('managed')) return NOTHING_DECLARED;
   const managed = new Map<string, ManagedFact>();
   for (const fact of declarations.all('managed', (each) => each)) {
     if (fact.repetition || !managed.has(fact.address)) managed.set(fact.address, fact);
@@ -153,6 +156,7 @@ function readManaged(declarations: Declarations): Module['managed'] {
 }
 
 function readOutputReads(declarations: Declarations, managed: Module['managed']): Module['outputReads'] {
+  if (!declarations.has('outputReads')) return NOTHING_DECLARED;
   const byCall = new Map<string, InFile<OutputRead>[]>();
   for (const read of declarations.all('outputReads', (fact, file) => ({ ...fact, file }))) {
     // A loop over a call that has one instance goes through its outputs, and reads no output by name.

@@ -20,7 +20,7 @@ const TOO_LARGE = new NoConstant('unknown', 'its value is too large to work out'
 
 /** Works out what `init` knows before it has a plan: literals, locals and variables, and templates of them. */
 export class Constants {
-  readonly #locals = new Map<string, Constant>();
+  #locals: Map<string, Constant> | undefined;
   #depth = 0;
 
   constructor(
@@ -113,6 +113,7 @@ export class Constants {
   }
 
   #local(name: string): Constant {
+    this.#locals ??= new Map();
     const known = this.#locals.get(name);
     if (known !== undefined) return known;
     const local = this.module.locals.get(name);

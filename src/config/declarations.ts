@@ -7,6 +7,9 @@ import type { Rules } from './tool.ts';
 
 type Fact<Key extends keyof FileFacts> = NonNullable<FileFacts[Key]>[number];
 
+/** Shared, since most modules lack most kinds of declaration, and even an empty map takes 200 bytes. */
+export const NOTHING_DECLARED: ReadonlyMap<string, never> = new Map<string, never>();
+
 /** The facts of a directory's files in the order that they apply, and the faults found while merging them. */
 export class Declarations {
   readonly files: readonly string[];
@@ -51,7 +54,8 @@ export class Declarations {
       override(base: T, item: T): T;
       mayBeNew?(item: T): boolean;
     },
-  ): Map<string, T> {
+  ): ReadonlyMap<string, T> {
+    if (declared.length === 0) return NOTHING_DECLARED;
     const merged = new Map<string, T>();
     for (const item of declared) {
       const key = options.keyOf(item);

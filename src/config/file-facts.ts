@@ -94,8 +94,10 @@ class FactReader {
 
   add<Key extends keyof FileFacts>(key: Key, fact: NonNullable<FileFacts[Key]>[number] | undefined): void {
     if (fact === undefined) return;
-    this.#facts[key] ??= [];
-    (this.#facts[key] as unknown[]).push(fact);
+    const list: unknown[] | undefined = this.#facts[key];
+    // Most lists get one fact, and a push onto an empty array makes room for seventeen.
+    if (list) list.push(fact);
+    else this.#facts[key] = [fact] as FileFacts[Key];
   }
 
   finish(): FileFacts {

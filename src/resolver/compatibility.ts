@@ -144,7 +144,7 @@ async function isFromBeforeCap(
 
 /** Loads each release of the module once. */
 async function treeLoader(graph: Graph, listed: ModuleReleases): Promise<(release: Release) => Promise<Tree>> {
-  const { caller, edge: call } = await graph.firstCall('.');
+  const { caller, edge: call } = graph.firstCall('.');
   const trees = new Map<Release, Promise<Tree>>();
   const load = async (release: Release): Promise<Tree> => {
     const edge = await listed.load(caller, call, release);

@@ -1,4 +1,4 @@
-import { compareVersions, formatVersion, isPrerelease, release, type Version } from './version.ts';
+import { compareVersions, finalOf, formatVersion, isPrerelease, release, type Version } from './version.ts';
 
 export interface Bound {
   readonly version: Version;
@@ -20,8 +20,10 @@ export const MAX_HOLES = 200;
 
 export class TooManyHoles extends Error {}
 
+const ZERO = release(0);
+
 export const ANY: VersionSet = { holes: [], pinned: false };
-export const NONE: VersionSet = { ...ANY, upper: { version: release(0), inclusive: false } };
+export const NONE: VersionSet = { ...ANY, upper: { version: ZERO, inclusive: false } };
 
 export function between(lower: Bound | undefined, upper: Bound | undefined): VersionSet {
   return { lower, upper, holes: [], pinned: false };
@@ -91,9 +93,9 @@ export function intersectAll(sets: Iterable<VersionSet>): VersionSet {
 
 /** The lowest version that could be published in the set, or nothing if the set is empty. */
 export function lowest(set: VersionSet): Version | undefined {
-  const start = set.lower?.version ?? release(0);
+  const start = set.lower?.version ?? ZERO;
   if (set.pinned) return contains(set, start) ? start : undefined;
-  let candidate = release(start.major, start.minor, start.patch);
+  let candidate = finalOf(start);
   const next = () => release(candidate.major, candidate.minor, candidate.patch + 1);
   if (isBelow(candidate, set)) candidate = next();
   for (const hole of set.holes) if (compareVersions(hole, candidate) === 0) candidate = next();
@@ -114,8 +116,15 @@ export function newestIn(set: VersionSet, versions: readonly Version[]): Version
   return undefined;
 }
 
+/** `versions` is sorted from oldest to newest, and so is the result. */
+export function allIn(set: VersionSet, versions: readonly Version[]): Version[] {
+  const start = countBefore(versions, (version) => !isBelow(version, set));
+  const end = countBefore(versions, (version) => isAbove(version, set));
+  return versions.slice(start, end).filter((version) => contains(set, version));
+}
+
 /** How many of the sorted `versions` come before the first that `isPast`. */
-export function countBefore(versions: readonly Version[], isPast: (version: Version) => boolean): number {
+export function countBefore<T extends object>(versions: readonly T[], isPast: (version: T) => boolean): number {
   let [low, high] = [0, versions.length];
   while (low < high) {
     const middle = (low + high) >> 1;

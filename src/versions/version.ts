@@ -24,8 +24,15 @@ export function isPrerelease(version: Version): boolean {
   return version.prerelease.length > 0;
 }
 
+/** Without its prerelease part and its build metadata. */
+export function finalOf(version: Version): Version {
+  const { major, minor, patch, build } = version;
+  return isPrerelease(version) || build.length > 0 ? release(major, minor, patch) : version;
+}
+
 /** Semantic-version order. Build metadata breaks ties, because Terraform tells such provider versions apart. */
 export function compareVersions(a: Version, b: Version): number {
+  if (a === b) return 0;
   return a.major - b.major || a.minor - b.minor || a.patch - b.patch || a.comparePre(b) || a.compareBuild(b);
 }
 

@@ -4,6 +4,7 @@ import { parseConstraint } from '../../src/versions/constraint.ts';
 import { compareVersions, formatVersion, parseVersion } from '../../src/versions/version.ts';
 import {
   ANY,
+  allIn,
   contains,
   formatSet,
   intersect,
@@ -35,6 +36,10 @@ const parse = (constraint) => parseConstraint(constraint, 'provider').set;
 const set = text.map(parse);
 const members = (each) => UNIVERSE.filter((candidate) => contains(each, candidate));
 const same = (a, b) => members(a).join() === members(b).join();
+
+t.test('allIn gives exactly the members', async (t) => {
+  holds(t, [set], (each) => allIn(each, UNIVERSE).join() === members(each).join());
+});
 
 t.test('intersection is commutative, associative and idempotent, with a unit and a zero', async (t) => {
   holds(t, [set, set], (a, b) => formatSet(intersect(a, b)) === formatSet(intersect(b, a)));

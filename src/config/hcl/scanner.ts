@@ -64,17 +64,15 @@ export class Scanner {
 
   /** Skips blanks and comments, and line ends too where they mean nothing. */
   skipSpace(acrossLines: boolean): void {
+    const { text } = this;
     for (;;) {
-      const next = this.next;
-      if (next === ' ' || next === '\t' || this.#atCrLf(next) || (next === '\n' && acrossLines)) this.offset++;
+      const next = text[this.offset];
+      if (next === ' ' || next === '\t' || (next === '\n' && acrossLines)) this.offset++;
+      else if (next === '\r' && this.at('\r\n')) this.offset++;
       else if (next === '#' || (next === '/' && this.at('//'))) this.skip(LINE_COMMENT);
       else if (next === '/' && this.at('/*')) this.#skipBlockComment();
       else return;
     }
-  }
-
-  #atCrLf(next: string): boolean {
-    return next === '\r' && this.text[this.offset + 1] === '\n';
   }
 
   #skipBlockComment(): void {

@@ -58,7 +58,7 @@ export async function run(request: InputRequest & LiftOptions, analysis: Analysi
   if (asItIs.status !== 'edit' && !asItIs.blockedBy.some(awaitsRelease)) return unlifted(asItIs);
   const { files, texts } = withoutLift(graph.files, into, earlier);
   const original = graph.withFiles(files);
-  await refuseCallsInto(original, into);
+  refuseCallsInto(original, into);
   const start = {
     graph,
     original,

@@ -21,7 +21,7 @@ export async function run(
     throw new AnalysisError('bad-request', `There is no ${into}/${LIFT_MANIFEST}. Name the lift's folder with --into.`);
   const { files, texts, kept } = withoutLift(graph.files, into, manifest);
   const original = graph.withFiles(files);
-  await refuseCallsInto(original, into);
+  refuseCallsInto(original, into);
   const reply = {
     into,
     removed: manifest.copies.map(({ directory }) => `${into}/${directory}`),

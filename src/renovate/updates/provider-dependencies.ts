@@ -18,15 +18,13 @@ import { renovateAdmits } from './ranges.ts';
 import { isInTerragruntFile, READS_ONLY_LITERALS } from './terragrunt.ts';
 
 /** The user's provider constraints as Renovate sees them, and a note on each that it cannot update. */
-export async function providerDependencies(
-  roots: readonly Root[],
-): Promise<{ dependencies: ProviderDependency[]; notes: Finding[] }> {
+export function providerDependencies(roots: readonly Root[]): { dependencies: ProviderDependency[]; notes: Finding[] } {
   const byKey = new Map<string, ProviderDependency & { offsets: Set<number>; roots: Set<Root> }>();
   const notes: Finding[] = [];
   const byLock = new Map<string | undefined, Root[]>();
   for (const root of roots) append(byLock, root.lockPath, root);
   for (const root of roots) {
-    for (const found of await Promise.all(ownNeeds(root).map((need) => dependencyOf(root, need)))) {
+    for (const found of ownNeeds(root).map((need) => dependencyOf(root, need))) {
       if (found && 'code' in found) notes.push(found);
       else if (found) {
         const earlier = byKey.get(selectorKey(found));
@@ -47,7 +45,7 @@ export function nearestLock(files: Files, directory: string): string | undefined
   return directory === '.' ? undefined : nearestLock(files, posix.dirname(directory));
 }
 
-async function dependencyOf(root: Root, need: Need): Promise<ProviderDependency | Finding | undefined> {
+function dependencyOf(root: Root, need: Need): ProviderDependency | Finding | undefined {
   const { provider: address, constraint, constraintSpan: span } = need.requirement;
   if (!constraint || !span || isToolName(address)) return undefined;
   const file = need.node.pathOf(need.requirement.file);
@@ -55,7 +53,7 @@ async function dependencyOf(root: Root, need: Need): Promise<ProviderDependency 
     const fields = { subject: shortAddress(address), reason: READS_ONLY_LITERALS };
     return finding('renovate-cannot-update', fields, placeOfNeed(need));
   }
-  const facts = (await root.graph.ownFacts(need.node.directory))?.[need.requirement.file];
+  const facts = root.graph.ownFacts(need.node.directory)?.[need.requirement.file];
   const isThis = ({ version }: { version?: { start: number } | undefined }) => version?.start === span.start;
   const entry = facts?.requiredProviders?.flatMap(({ entries }) => entries).find(isThis);
   const name = (entry ?? facts?.providerBlocks?.find(isThis))?.name ?? '';

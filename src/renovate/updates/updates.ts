@@ -65,10 +65,10 @@ export async function findUpdates(
   await Promise.all(everyRoot.map(addSchemasForNewest));
   const planner = new RenovatePlanner(graph, roots, otherRoots);
   const judge = new Judge(everyRoot, planner.choices);
-  const found = await Promise.all([
+  const found = [
     providerDependencies(everyRoot),
-    moduleDependencies(planner.choices.filter(({ place }) => files.has(place.file))),
-  ]);
+    await moduleDependencies(planner.choices.filter(({ place }) => files.has(place.file))),
+  ];
   const dependencies = found
     .flatMap((each) => [...each.dependencies])
     .filter(({ file }) => files.has(file))

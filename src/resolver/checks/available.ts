@@ -1,6 +1,7 @@
 import type { Tool } from '../../config/tool.ts';
+import { derived } from '../../versions/memoise.ts';
 import { release, type Version } from '../../versions/version.ts';
-import { ANY, atLeast, intersect, isEmpty, newestIn, type VersionSet } from '../../versions/version-set.ts';
+import { ANY, allIn, atLeast, intersect, isEmpty, newestIn, type VersionSet } from '../../versions/version-set.ts';
 import type { Lookup } from '../catalog.ts';
 import type { PublishedProvider } from '../world.ts';
 
@@ -36,6 +37,11 @@ export class Available {
     return [];
   }
 }
+
+/** The versions in a set that are no prereleases. The same list and set give the same array, in every analysis. */
+export const finalsIn = derived((versions: readonly Version[]) =>
+  derived((set: VersionSet): readonly Version[] => allIn({ ...set, pinned: false }, versions)),
+);
 
 /** Whether the user's version of the tool is in the range, or, if they name none, some 1.x or later. */
 export function acceptsCurrentTool({ version }: Tool, range: VersionSet): boolean {

@@ -10,6 +10,7 @@ import { providerVersions } from './provider-versions.ts';
 import { toolVersion } from './tool-version.ts';
 
 const CHECKS: readonly Check[] = [providerVersions, installation, lockFile, companionMajor, toolVersion, manifest];
+const RANGES = CHECKS.flatMap(({ ranges }) => ranges ?? []);
 
 /** Everything worth saying about a tree, whatever the question was. */
 export function diagnose(root: Root): Finding[] {
@@ -22,6 +23,6 @@ export function wouldInitFail(diagnostics: readonly Finding[]): boolean {
 
 export function rangesOf(part: Part): Range[] {
   const ranges: Range[] = [];
-  for (const check of CHECKS) if (check.ranges) ranges.push(...check.ranges(part));
+  for (const rangesFor of RANGES) ranges.push(...rangesFor(part));
   return ranges;
 }

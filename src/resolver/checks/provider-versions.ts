@@ -9,7 +9,7 @@ import { placeOfNeed } from './places.ts';
 
 /** Each provider must exist, and have a version that meets every constraint in the tree. */
 export const providerVersions: Check = {
-  ranges: ({ demands }) => [...demands.providers].map(([subject, set]) => ({ subject, set })),
+  ranges: ({ demands }) => Array.from(demands.providers, ([subject, set]) => ({ subject, set })),
   findings: (root) => [...root.published].flatMap(([address, lookup]) => findingsOn(root, address, lookup)),
 };
 

@@ -2,15 +2,7 @@ import type { Span } from '../../config/facts.ts';
 import { isToolName } from '../../config/tool.ts';
 import type { Constraint } from '../../versions/constraint.ts';
 import { compareVersions, type Version } from '../../versions/version.ts';
-import {
-  ANY,
-  contains,
-  intersect,
-  intersectAll,
-  lowest,
-  tolerates,
-  type VersionSet,
-} from '../../versions/version-set.ts';
+import { ANY, allIn, intersect, intersectAll, lowest, tolerates, type VersionSet } from '../../versions/version-set.ts';
 import { pathIn } from '../files.ts';
 import { isEditable, ownNeeds } from '../solve/scenario.ts';
 import { isOwn, type Need } from '../tree/instances.ts';
@@ -81,7 +73,7 @@ function leastDisturbing(
 ): Version | undefined {
   const terms = constraints.flatMap(({ constraint }) => constraint.terms);
   let best: { version: Version; weight: number } | undefined;
-  for (const version of versions.filter((each) => contains(open, each))) {
+  for (const version of allIn(open, versions)) {
     const weight = terms.reduce(
       (sum, term) => sum + (tolerates(term.set, version) ? 0 : term.operator === '!=' ? terms.length : 1),
       0,

@@ -21,24 +21,24 @@ export async function capAtTargets(start: Draft, { scenario }: Decision): Promis
   let draft = start;
   // One provider at a time, since the first may add the block that the second goes in.
   for (const [address, target] of scenario.targets) {
-    const caps = await Promise.all(scenario.moving.map((root) => capEdits(draft.after(root), address, target)));
+    const caps = scenario.moving.map((root) => capEdits(draft.after(root), address, target));
     draft = await draft.with(caps.filter((edits) => !edits.some(({ file }) => scenario.keep.file(file))).flat());
   }
   return draft;
 }
 
 /** The caps that the pass had to leave out of an edited root. */
-export async function keptCaps(root: Root, { targets, keep }: Scenario): Promise<KeptCap[]> {
+export function keptCaps(root: Root, { targets, keep }: Scenario): KeptCap[] {
   const caps: KeptCap[] = [];
   for (const [address, target] of targets) {
-    const kept = (await capEdits(root, address, target)).find(({ file }) => keep.file(file));
+    const kept = capEdits(root, address, target).find(({ file }) => keep.file(file));
     const selected = root.selected(address);
     if (kept && selected) caps.push({ address, selected, file: kept.file });
   }
   return caps;
 }
 
-async function capEdits(root: Root, address: string, target: Target): Promise<TextEdit[]> {
+function capEdits(root: Root, address: string, target: Target): TextEdit[] {
   const selected = root.selected(address);
   if (!selected || contains(target.set, selected)) return [];
   const { node, editor } = root;

@@ -1,5 +1,5 @@
 import { type Finding, finding } from '../../contract/diagnostics.ts';
-import { ANY, contains, formatSet } from '../../versions/version-set.ts';
+import { ANY, allIn, contains, formatSet } from '../../versions/version-set.ts';
 import { placeOfNeed } from '../checks/places.ts';
 import { ownNeeds } from '../solve/scenario.ts';
 import type { Root } from '../tree/root.ts';
@@ -19,7 +19,7 @@ export function overpromises(root: Root): Finding[] {
     const declared = declaredDemands(node.module).providers.get(provider) ?? ANY;
     const effective = root.graph.summaries.ofNode(node).providers.get(provider) ?? ANY;
     if (!constraint || requirement.origin || effective === declared) return [];
-    const promised = root.versions(provider).filter((version) => contains(declared, version));
+    const promised = allIn(declared, root.versions(provider));
     const kept = promised.filter((version) => contains(effective, version));
     if (kept.length === 0) return [];
     const hidesCap = kept.at(-1) !== promised.at(-1);

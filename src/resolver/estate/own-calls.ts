@@ -1,11 +1,14 @@
 import type { Finding } from '../../contract/diagnostics.ts';
+import { derived } from '../../versions/memoise.ts';
 import type { Edge, ModuleNode } from '../tree/node.ts';
 import type { Root } from '../tree/root.ts';
 
 /** The `module` blocks in the user's files, once for each place in the tree. */
-export function ownCalls(root: Root): { key: string; caller: ModuleNode; edge: Edge }[] {
-  return root.instances.flatMap(({ key, via }) => (via && !via.caller.package ? { key, ...via } : []));
-}
+export const ownCalls = derived((root: Root): readonly { key: string; caller: ModuleNode; edge: Edge }[] =>
+  root.instances.flatMap(({ key, via }) =>
+    via && !via.caller.package ? { key, caller: via.caller, edge: via.edge } : [],
+  ),
+);
 
 /** A review comment can only stand on the user's own line, so a diagnostic in a remote module gets the call to it. */
 export function withOwnCalls(root: Root, diagnostics: readonly Finding[]): Finding[] {

@@ -1,7 +1,8 @@
 import { isToolName } from '../../config/tool.ts';
-import { formatVersion, release, type Version } from '../../versions/version.ts';
+import { finalOf, formatVersion, type Version } from '../../versions/version.ts';
 import {
   ANY,
+  allIn,
   atLeast,
   between,
   contains,
@@ -47,7 +48,7 @@ export async function questionOf(
   }
   const version = text === undefined || text === 'latest' ? await latestOf(world, subject) : versionArgument(text);
   // The tools compare their own version without its prerelease part.
-  const compared = version && isToolName(subject) ? release(version.major, version.minor, version.patch) : version;
+  const compared = version && isToolName(subject) ? finalOf(version) : version;
   return compared && { target: formatVersion(compared), version: compared };
 }
 
@@ -66,7 +67,7 @@ async function closestToAllowed(
   versions: readonly Version[] = [],
 ): Promise<Version | undefined> {
   const allowed = intersect(set, rangeOn(root.summary, subject) ?? ANY);
-  const published = versions.filter((version) => contains(set, version));
+  const published = allIn(set, versions);
   if (published.length === 0) return lowest(allowed) ?? lowest(set);
   const constraints = [...new Set(root.needs(subject).flatMap(({ requirement }) => requirement.constraint?.set ?? []))];
   const counts = published.map((version) => constraints.filter((each) => !tolerates(each, version)).length);

@@ -49,11 +49,11 @@ function changesOnlyStrings({ from, to }: LineEdit): boolean {
 }
 
 /** A call that was added after the lift would lose its module. @throws {AnalysisError} */
-export async function refuseCallsInto(graph: Graph, folder: string, directory = '.'): Promise<void> {
+export function refuseCallsInto(graph: Graph, folder: string, directory = '.'): void {
   const { files = [], directories = [] } = graph.files.list(directory) ?? {};
   const mentionsFolder = (name: string) =>
     isModuleFile(name) && graph.files.read(pathIn(directory, name))?.includes(posix.basename(folder));
-  const facts = files.some(mentionsFolder) ? await graph.ownFacts(directory) : undefined;
+  const facts = files.some(mentionsFolder) ? graph.ownFacts(directory) : undefined;
   for (const [name, { calls = [] }] of Object.entries(facts ?? {})) {
     for (const { source, line } of calls) {
       const path = source && constantOf(source.value);
@@ -65,5 +65,5 @@ export async function refuseCallsInto(graph: Graph, folder: string, directory = 
     }
   }
   for (const name of directories.filter((each) => !/^(\..*|node_modules)$/.test(each)))
-    await refuseCallsInto(graph, folder, pathIn(directory, name));
+    refuseCallsInto(graph, folder, pathIn(directory, name));
 }

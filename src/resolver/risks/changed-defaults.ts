@@ -11,16 +11,22 @@ export function changedDefaults(call: Call, before: Module, after: Module): Unwo
   // What was not pasted may set any of them.
   if (call.isAbridged) return [];
   const isSet = new Set(call.arguments.map(({ name }) => name));
-  return [...after.variables.values()].flatMap((current): UnwordedRisk[] => {
-    const { name } = current;
-    const old = before.variables.get(name);
-    if (!old || isSet.has(name) || (old.defaultText && old.defaultText === current.defaultText)) return [];
-    const [from, to] = [comparableDefault(old), comparableDefault(current)];
-    if (!from || !to || from.identity === to.identity) return [];
-    // Both give nothing. The other way round is a change, since an empty list can clear what null leaves alone.
-    if (to.value === null && isEmptyCollection(from.value)) return [];
-    return [{ kind: 'default-changed', name, ...redactData({ from: from.value, to: to.value }) }];
-  });
+  return changesBetween(before)(after).filter(({ name }) => !isSet.has(name));
+}
+
+const changesBetween = derived((before: Module) =>
+  derived((after: Module) =>
+    [...after.variables.values()].flatMap((current) => changeOf(before.variables.get(current.name), current) ?? []),
+  ),
+);
+
+function changeOf(old: VariableFact | undefined, current: VariableFact) {
+  if (!old || (old.defaultText && old.defaultText === current.defaultText)) return undefined;
+  const [from, to] = [comparableDefault(old), comparableDefault(current)];
+  if (!from || !to || from.identity === to.identity) return undefined;
+  // Both give nothing. The other way round is a change, since an empty list can clear what null leaves alone.
+  if (to.value === null && isEmptyCollection(from.value)) return undefined;
+  return { kind: 'default-changed', name: current.name, ...redactData({ from: from.value, to: to.value }) } as const;
 }
 
 const comparableDefault = derived((variable: VariableFact) => {

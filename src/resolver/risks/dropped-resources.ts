@@ -25,6 +25,9 @@ export function droppedResources(
   after: ModuleNode,
   tool: ToolName,
 ): UnwordedRisk[] {
+  const kept = contentsOf(after).resources;
+  const gone = [...contentsOf(before).resources].filter(([address]) => !kept.has(address));
+  if (gone.length === 0) return [];
   // A Terragrunt unit's source is the root module itself.
   const prefix = name === '' ? '' : `module.${name}.`;
   const { resources, unread, moves: ownMoves } = below(prefix, contentsOf(after));
@@ -36,7 +39,7 @@ export function droppedResources(
     // Unless a `removed` block says which, Terraform destroys and OpenTofu forgets.
     moves.some(({ from, to, destroy = tool === 'terraform' }) => !to && !destroy && isWithin(address, from));
 
-  return [...contentsOf(before).resources]
+  return gone
     .filter(([address]) => !addressesAfter(prefix + address, moves).some(survives))
     .map(([address, repetition]) => ({ kind: 'resource-dropped', name: address, detail: { repetition } }));
 }

@@ -1,4 +1,5 @@
 import { companionOf } from '../../config/address.ts';
+import { derived } from '../../versions/memoise.ts';
 import { formatVersion, type Version } from '../../versions/version.ts';
 import type { Graph } from '../tree/graph.ts';
 import {
@@ -20,6 +21,12 @@ export const MAX_BREAKS = 1000;
 
 /** google 3 listed names that only ever worked in beta, such as `pod_security_policy_config`, and 4 took them out. */
 const FIRST_MAJOR_WITHOUT_BETA_NAMES = 4;
+
+const withoutBetaNames = derived((history: SchemaHistory) =>
+  knownVersions(history)
+    .filter(({ version }) => version.major >= FIRST_MAJOR_WITHOUT_BETA_NAMES)
+    .reduce((mask, { bit }) => mask | bit, 0n),
+);
 
 type Inspected = Inspection & { readonly visit: Visit };
 
@@ -117,9 +124,8 @@ async function leadingHistory({ world }: Graph, provider: string, version: Versi
 /** What google has dropped, google-beta mostly has too. Some names live on there, so this is never a break. */
 function droppedByLeader(leading: SchemaHistory, version: Version, inspected: readonly Inspected[]): UncheckedCode[] {
   const neighbours = neighboursOf(leading, version);
-  const telling = knownVersions(leading).filter((known) => known.version.major >= FIRST_MAJOR_WITHOUT_BETA_NAMES);
   const wasDropped = (violation: Violation) =>
-    wasAccepted(violation, leading, neighbours) && telling.some(({ bit }) => (violation.acceptedIn & bit) !== 0n);
+    (violation.acceptedIn & withoutBetaNames(leading)) !== 0n && wasAccepted(violation, leading, neighbours);
   return inspected.flatMap(({ visit, violations }) =>
     violationsNear(violations, neighbours)
       .filter((each) => verdictOn(each, neighbours) === 'breaks' && wasDropped(each))

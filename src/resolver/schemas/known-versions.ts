@@ -1,5 +1,6 @@
 import { derived } from '../../versions/memoise.ts';
 import { compareVersions, parseVersion, type Version } from '../../versions/version.ts';
+import { countBefore } from '../../versions/version-set.ts';
 import type { SchemaHistory } from './history.ts';
 
 export interface KnownVersion {
@@ -26,10 +27,9 @@ export const knownVersions = derived((history: SchemaHistory): readonly KnownVer
 
 export function neighboursOf(history: SchemaHistory, version: Version): Neighbours {
   const known = knownVersions(history);
-  return {
-    older: known.findLast((each) => compareVersions(each.version, version) <= 0),
-    newer: known.find((each) => compareVersions(each.version, version) >= 0),
-  };
+  const next = countBefore(known, (each) => compareVersions(each.version, version) >= 0);
+  const newer = known[next];
+  return { older: newer && compareVersions(newer.version, version) === 0 ? newer : known[next - 1], newer };
 }
 
 /** Only then can code that both neighbours accept be said to work. A major may change anything. */

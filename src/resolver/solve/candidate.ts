@@ -102,7 +102,7 @@ export class Candidate {
 
   /** Without its source, only what the registry lists, which is less than its whole tree asks for. */
   demands(use?: Use): Demands {
-    if (!use) return this.demandsIn(this.uses[0].root);
+    if (!use) return this.uses.length === 1 ? this.demands(this.uses[0]) : this.demandsIn(this.uses[0].root);
     const edge = this.#edges?.get(use.edge);
     return edge && (edge.target || this.steps === 0) ? this.graph.summaries.ofEdge(edge) : this.listed;
   }

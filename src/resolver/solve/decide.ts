@@ -35,7 +35,7 @@ export async function decide(
     // Only the written edits show whether `init` would go past the target, so such a root is held, and the rest solved again.
     const heldBefore = held.size;
     for (const root of split.scenario.moving) {
-      const caps = await keptCaps(draft.after(root), split.scenario);
+      const caps = keptCaps(draft.after(root), split.scenario);
       if (caps.length > 0) held.set(root, { kind: 'uncapped', caps });
     }
     if (held.size > heldBefore) continue;

@@ -5,7 +5,7 @@ import { derived } from '../../versions/memoise.ts';
 import { isPrerelease, type Version } from '../../versions/version.ts';
 import { ANY, contains, intersectAll, type VersionSet } from '../../versions/version-set.ts';
 import { append } from '../append.ts';
-import { Available } from '../checks/available.ts';
+import { Available, finalsIn } from '../checks/available.ts';
 import type { Part } from '../checks/check.ts';
 import { rangesOf } from '../checks/checks.ts';
 import { rangeOn } from '../subjects.ts';
@@ -57,6 +57,7 @@ export async function encode(scenario: Scenario, offers: readonly (readonly Offe
   const variablesOf = new Map(ownFiles.length > 0 ? roots.map((root, index) => [root, [index]]) : []);
   const calls = offers.map((list, index) => {
     const uses = list[0]?.choice.usesAmong(inScenario) ?? [];
+    uses[0]?.root.graph.world.budget.spend(list.length * uses.length);
     for (const root of new Set(uses.map((use) => use.root))) append(variablesOf, root, ownFiles.length + index);
     return list
       .filter(({ choice, candidate }) => candidate === choice.current || !candidate.isInvalid)
@@ -70,9 +71,10 @@ export async function encode(scenario: Scenario, offers: readonly (readonly Offe
   });
   const axes = await Promise.all(dimensions.all.map((dimension) => axisOf(dimension, scenario)));
   const variables = [...ownFiles, ...calls].map((options) =>
-    options
-      .map(({ offer, isUnread, cost, sets }) => ({ offer, isUnread, cost, masks: masksOf(sets, axes) }))
-      .filter(({ masks }) => masks.every(([, mask]) => mask !== 0n)),
+    options.flatMap(({ offer, isUnread, cost, sets }) => {
+      const masks = masksOf(sets, axes);
+      return masks ? { offer, isUnread, cost, masks } : [];
+    }),
   );
   const targets = scenario.ignoresBreaks
     ? []
@@ -138,11 +140,15 @@ function optionOf(offer: Offer | undefined, parts: readonly Part[], dimensions: 
   return { offer, isUnread: offer?.candidate.isRead === false, cost: offer?.cost() ?? 0n, sets };
 }
 
-function masksOf(sets: OptionWithSets['sets'], axes: readonly (Axis | undefined)[]): [number, bigint][] {
+/** Nothing if no point of some axis suits the sets. */
+function masksOf(sets: OptionWithSets['sets'], axes: readonly (Axis | undefined)[]): [number, bigint][] | undefined {
   const masks = new Map<number, bigint>();
   for (const [{ index }, set] of sets) {
     const axis = axes[index];
-    if (axis) masks.set(index, (masks.get(index) ?? -1n) & axis.mask(set));
+    if (!axis) continue;
+    const mask = (masks.get(index) ?? -1n) & axis.mask(set);
+    if (mask === 0n) return undefined;
+    masks.set(index, mask);
   }
   return [...masks];
 }
@@ -165,10 +171,8 @@ async function axisOf({ root, subject, sets }: Dimension, scenario: Scenario): P
     (isTool || !isPrerelease(version) || version === staying) && (!target || contains(target, version));
   const { versions } = available;
   if (!versions) return Axis.sampling([target ?? ANY, ...sets], isAllowed);
-  return isTool || staying ? new Axis(versions.filter(isAllowed)) : axisOfFinals(versions)(target ?? ANY);
+  return isTool || staying ? new Axis(versions.filter(isAllowed)) : axisOn(finalsIn(versions)(target ?? ANY));
 }
 
-/** Shared by every root, solve and analysis with these versions and this target, so that each mask is worked out once. */
-const axisOfFinals = derived((versions: readonly Version[]) =>
-  derived((target: VersionSet) => new Axis(versions.filter((each) => !isPrerelease(each) && contains(target, each)))),
-);
+/** Shared by every root, solve and analysis with these versions, so that each mask is worked out once. */
+const axisOn = derived((versions: readonly Version[]) => new Axis(versions));

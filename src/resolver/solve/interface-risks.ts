@@ -1,6 +1,7 @@
 import type { VariableFact } from '../../config/facts.ts';
 import type { Call, Module } from '../../config/module.ts';
 import { typeOf } from '../../config/variable-type.ts';
+import { derived } from '../../versions/memoise.ts';
 import { misfitsOf } from '../risks/type-misfits.ts';
 import type { ModuleNode } from '../tree/node.ts';
 import type { UnwordedRisk } from './unworded.ts';
@@ -27,7 +28,7 @@ export function interfaceRisks(caller: ModuleNode, call: Call, before: Module, a
       if (risk) risks.push({ ...risk, ...at(argument) });
     }
   }
-  for (const { name, default: fallback } of after.variables.values()) {
+  for (const name of requiredInputs(after)) {
     // What is required today and is not among the inputs must come from a variables file or the environment,
     // or stand in the part of the block that was not pasted.
     const isSetElsewhere =
@@ -35,7 +36,7 @@ export function interfaceRisks(caller: ModuleNode, call: Call, before: Module, a
       before.variables.has(name) &&
       !before.variables.get(name)?.default;
     if (call.offeredArguments?.has(name)) continue;
-    if (!fallback && !isSet.has(name) && !isSetElsewhere) risks.push({ kind: 'input-required', name, ...at(call) });
+    if (!isSet.has(name) && !isSetElsewhere) risks.push({ kind: 'input-required', name, ...at(call) });
   }
   const seen = new Set<string>();
   for (const read of caller.module.outputReads.get(call.name) ?? []) {
@@ -47,6 +48,10 @@ export function interfaceRisks(caller: ModuleNode, call: Call, before: Module, a
   }
   return risks;
 }
+
+const requiredInputs = derived(({ variables }: Module) =>
+  [...variables.values()].filter((variable) => !variable.default).map(({ name }) => name),
+);
 
 /** Nothing if the argument's value, which fitted `old`, is sure to fit `current`. */
 export function typeRisk(

@@ -26,6 +26,8 @@ export async function laterCap(
 ): Promise<Candidate | undefined> {
   const { candidates } = await choice.otherReleases();
   const all = [choice.current, ...candidates];
+  const capping = all.filter((later) => later.steps > pick.steps && wanted.isCappedBy(later.demands()));
+  if (capping.length === 0) return undefined;
   const earlier = all.filter(({ steps }) => steps < pick.steps).map((each) => each.demands());
-  return all.find((later) => later.steps > pick.steps && wanted.predatesCap(pick.demands(), later.demands(), earlier));
+  return capping.find((later) => wanted.predatesCap(pick.demands(), later.demands(), earlier));
 }

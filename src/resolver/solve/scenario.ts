@@ -3,7 +3,7 @@ import { derived } from '../../versions/memoise.ts';
 import type { Version } from '../../versions/version.ts';
 import { ANY, type VersionSet } from '../../versions/version-set.ts';
 import type { Graph } from '../tree/graph.ts';
-import { instancesFrom, type Need, needsOf } from '../tree/instances.ts';
+import { type Instance, instancesFrom, type Need, needsOf } from '../tree/instances.ts';
 import type { Demands } from '../tree/node.ts';
 import type { Root } from '../tree/root.ts';
 import { narrow } from '../tree/summary.ts';
@@ -56,9 +56,10 @@ export function movingRoots({ moving }: Pick<Scenario, 'moving'>): ReadonlySet<R
   return setOf(moving);
 }
 
-function ownInstances(root: Root) {
-  return instancesFrom(root.top, { eachNodeOnce: true }).filter(({ node }) => node && !node.package);
-}
+/** The modules in a root's own files, each at the first place where it is called. */
+export const ownInstances = derived((root: Root): readonly Instance[] =>
+  instancesFrom(root.top, { eachNodeOnce: true }).filter(({ node }) => node && !node.package),
+);
 
 /** The requirements in a root's own files, each once. */
 export const ownNeeds = derived((root: Root): readonly Need[] =>

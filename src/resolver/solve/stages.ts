@@ -1,5 +1,4 @@
 import { type Finding, finding } from '../../contract/diagnostics.ts';
-import { majorSeries } from '../../versions/version-set.ts';
 import type { Draft } from '../edit/draft.ts';
 import { draftOf } from '../edit/passes.ts';
 import { patchBetween } from '../edit/patch.ts';
@@ -10,7 +9,7 @@ import type { Root } from '../tree/root.ts';
 import { changesBetween, versionInUse } from './changes.ts';
 import { Planner } from './planner.ts';
 import type { Scenario } from './scenario.ts';
-import { describeTargets, type Targets, targetOf, withCompanions } from './targets.ts';
+import { describeTargets, parseTarget, type Targets, withCompanions } from './targets.ts';
 import type { UnwordedStage } from './unworded.ts';
 
 /** A stage before the last. */
@@ -98,10 +97,7 @@ function stepsOf(roots: readonly Root[], final: Draft, asked: Targets): Step[] {
       stops.some(({ address, major }) => major !== undefined && (versionInUse(root, address)?.major ?? 0) > major);
     return {
       targets: new Map(
-        stops.map(({ address, target, major }) => [
-          address,
-          major === undefined ? target : targetOf(majorSeries(major)),
-        ]),
+        stops.map(({ address, target, major }) => [address, major === undefined ? target : parseTarget(`${major}`)]),
       ),
       roots: roots.filter((root) => gains(root) && !isAhead(root)),
     };
@@ -112,5 +108,6 @@ function stepsOf(roots: readonly Root[], final: Draft, asked: Targets): Step[] {
 function majorsBetween(before: Root, after: Root, address: string): number[] {
   const [from, to] = [versionInUse(before, address)?.major, after.selected(address)?.major];
   if (from === undefined || to === undefined) return [];
+  if (to - from < 2) return [];
   return [...new Set(after.versions(address).map(({ major }) => major))].filter((major) => from < major && major < to);
 }

@@ -1,7 +1,7 @@
 import { isToolName } from '../../config/tool.ts';
 import { compareVersions, type Version } from '../../versions/version.ts';
-import { contains, intersect, isAbove, lowest, type VersionSet } from '../../versions/version-set.ts';
-import { Available } from '../checks/available.ts';
+import { intersect, isAbove, lowest, type VersionSet } from '../../versions/version-set.ts';
+import { Available, finalsIn } from '../checks/available.ts';
 import { availableOf, isPastLatest, rangeOn } from '../subjects.ts';
 import type { Demands } from '../tree/node.ts';
 import type { World } from '../world.ts';
@@ -20,8 +20,7 @@ export class TargetVersions {
   static async of(world: World, targets: Targets): Promise<TargetVersions> {
     const entries = [...targets].map(async ([subject, { set }]) => {
       const versions = (await isPastLatest(world, subject, set)) ? [] : (await availableOf(world, subject)).versions;
-      const finals = { ...set, pinned: false };
-      const available = new Available(versions?.filter((version) => contains(finals, version)));
+      const available = new Available(versions && finalsIn(versions)(set));
       return [subject, { set, available }] as const;
     });
     return new TargetVersions(new Map(await Promise.all(entries)));

@@ -27,11 +27,11 @@ export class Follower {
   constructor(
     private readonly world: World,
     private readonly files: Files,
-    private readonly ownFacts: (directory: string) => Promise<DirectoryFacts | undefined>,
+    private readonly ownFacts: (directory: string) => DirectoryFacts | undefined,
   ) {}
 
   /** A registry call without a `release` gets the newest that it allows. Nothing if the call could not even be read. */
-  follow(caller: ModuleNode, edge: Edge): Promise<Destination | Finding> | Finding | undefined {
+  follow(caller: ModuleNode, edge: Edge): Promise<Destination | Finding> | Destination | Finding | undefined {
     const { source } = edge;
     switch (source?.kind) {
       case undefined:
@@ -55,7 +55,7 @@ export class Follower {
     }
   }
 
-  async #ownDirectory(edge: Edge, written: string | undefined): Promise<Destination | Finding> {
+  #ownDirectory(edge: Edge, written: string | undefined): Destination | Finding {
     const { files } = this;
     if (files.excerpt && !(written && files.list(written)?.files.some(isModuleFile))) {
       return finding('not-pasted', { call: edge.call.name, source: edge.sourceText, tool: this.world.tool.name });
@@ -65,7 +65,7 @@ export class Follower {
     if (path) return finding('unreadable', { what: 'module', ...callOf(edge), path });
     if (files.isDenied?.(written)) return finding('unreadable', { what: 'directory', path: written });
     const directory = files.realPath(written);
-    const facts = await this.ownFacts(directory);
+    const facts = this.ownFacts(directory);
     return facts
       ? { package: undefined, directory, facts }
       : notFound(edge, { why: 'no-directory', directory: written });

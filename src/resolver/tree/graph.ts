@@ -4,6 +4,7 @@ import { ConstantIds, Constants, type Inputs, NO_INPUTS } from '../../config/con
 import type { DirectoryFacts } from '../../config/facts.ts';
 import type { Module } from '../../config/module.ts';
 import { finding } from '../../contract/diagnostics.ts';
+import { remembered } from '../../versions/memoise.ts';
 import type { Package } from '../catalog.ts';
 import { pastLimit } from '../errors.ts';
 import type { Files } from '../files.ts';
@@ -34,7 +35,7 @@ class Walk {
 export class Graph {
   readonly summaries: Summaries;
   readonly #follower: Follower;
-  readonly #ownDirectories = new Map<string, Promise<DirectoryFacts | undefined>>();
+  readonly #ownDirectories = new Map<string, DirectoryFacts | undefined>();
   readonly #nodes = new Map<string, ModuleNode>();
   readonly #edges = new Map<ModuleNode, readonly Promise<Edge>[]>();
   #inputIds: ConstantIds | undefined;
@@ -63,10 +64,8 @@ export class Graph {
     return this.kinds.some((kind) => kind.editable) ? this.withFiles(this.files, kinds) : this;
   }
 
-  ownFacts(directory: string): Promise<DirectoryFacts | undefined> {
-    const facts = this.#ownDirectories.get(directory) ?? this.ownModules.facts(this.files, directory);
-    this.#ownDirectories.set(directory, facts);
-    return facts;
+  ownFacts(directory: string): DirectoryFacts | undefined {
+    return remembered(this.#ownDirectories, directory, () => this.ownModules.facts(this.files, directory));
   }
 
   /** The user's directories that have been read so far. */
@@ -76,7 +75,7 @@ export class Graph {
 
   /** Loads the whole tree of a directory, as a root module. Nothing if it holds no configuration. */
   async loadDirectory(directory: string): Promise<ModuleNode | undefined> {
-    const facts = await this.ownFacts(directory);
+    const facts = this.ownFacts(directory);
     if (!facts || (Object.keys(facts).length === 0 && this.ownModules.testFiles(this.files, directory).length === 0))
       return undefined;
     const { module, inputs } = this.ownModules.asRoot(this.files, directory, compileModule(facts, this.world.rules));
@@ -95,8 +94,8 @@ export class Graph {
   }
 
   /** A directory's first call, not yet followed, for a caller that wants it only at other releases. */
-  async firstCall(directory: string): Promise<{ caller: ModuleNode; edge: Edge }> {
-    const module = compileModule((await this.ownFacts(directory)) ?? {}, this.world.rules);
+  firstCall(directory: string): { caller: ModuleNode; edge: Edge } {
+    const module = compileModule(this.ownFacts(directory) ?? {}, this.world.rules);
     const caller = this.#createNode(undefined, directory, module, NO_INPUTS);
     const [call] = module.calls;
     if (!call) throw new Error(`${directory} calls no module`);
@@ -144,7 +143,9 @@ export class Graph {
 
   async #follow(caller: ModuleNode, edge: Edge): Promise<Edge> {
     this.world.budget.spend(1);
-    const followed = await this.#follower.follow(caller, edge);
+    const following = this.#follower.follow(caller, edge);
+    // Thousands of local calls that each wait for nothing would all be held in memory together.
+    const followed = following instanceof Promise ? await following : following;
     if (!followed || !('facts' in followed)) return Object.assign(edge, { failure: followed });
     // A unit's source, and a module that a test runs, are roots to the tool.
     const isChild = !edge.call.overlay && !edge.call.name.startsWith('test.');

@@ -19,7 +19,7 @@ export class OwnModules {
   constructor(private readonly world: World) {}
 
   /** Nothing if there is no such directory. */
-  async facts(files: Files, directory: string): Promise<DirectoryFacts | undefined> {
+  facts(files: Files, directory: string): DirectoryFacts | undefined {
     const names = files.list(directory)?.files.filter(isModuleFile);
     if (!names) return undefined;
     const facts: Record<string, FileFacts> = {};

@@ -68,5 +68,5 @@ export interface Editor {
   pointCall?(root: Root, caller: ModuleNode, edge: Edge, path: string): TextEdit[];
   replaceConstraint(root: Root, file: string, span: Span, constraint: string): TextEdit[];
   /** For a provider that the root module does not constrain yet. */
-  addConstraint(root: Root, provider: string, constraint: string): Promise<TextEdit[]>;
+  addConstraint(root: Root, provider: string, constraint: string): TextEdit[];
 }

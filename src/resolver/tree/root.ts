@@ -3,6 +3,7 @@ import { LOCK_FILE, MODULE_MANIFEST } from '../../config/file-names.ts';
 import { type LockFile, readLockFile } from '../../config/lock-file.ts';
 import { type InstalledModule, readManifest } from '../../config/manifest.ts';
 import { type Finding, finding } from '../../contract/diagnostics.ts';
+import { remembered } from '../../versions/memoise.ts';
 import { compareVersions, formatVersion, type Version } from '../../versions/version.ts';
 import { ANY, newestIn } from '../../versions/version-set.ts';
 import type { Lookup } from '../catalog.ts';
@@ -32,6 +33,7 @@ export class Root {
   readonly installed: ReadonlyMap<string, InstalledModule> | undefined;
   /** The providers that are locked at a version that is not out yet. */
   readonly #lockedAhead = new Set<string>();
+  readonly #selected = new Map<string, Version | undefined>();
   #instances: readonly Instance[] | undefined;
   #needs: ReadonlyMap<string, readonly Need[]> | undefined;
 
@@ -150,7 +152,9 @@ export class Root {
 
   /** What `init -upgrade` picks. */
   selected(address: string): Version | undefined {
-    return newestIn(this.summary.providers.get(address) ?? ANY, this.versions(address));
+    return remembered(this.#selected, address, () =>
+      newestIn(this.summary.providers.get(address) ?? ANY, this.versions(address)),
+    );
   }
 
   /** Whether the provider's locked version is known not to be in its registry. */

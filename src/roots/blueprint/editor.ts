@@ -32,7 +32,7 @@ export function blueprintEditor(blueprint: Blueprint, group: Group, binary: Bina
       return span.start === groupsKey.start ? addProviders(constraint) : [replaceScalar(blueprint, span, constraint)];
     },
 
-    async addConstraint({ node, graph }, provider, version) {
+    addConstraint({ node, graph }, provider, version) {
       const source = provider.replace(`${TOOLS[graph.world.tool.name].registry}/`, '');
       const entry = { [freeLocalName(node.module, provider)]: { source, version } };
       if (!group.providers) return addProviders(binary.defaults.google.text, entry);

@@ -12,7 +12,7 @@ export const terraformDirectory: RootKind = {
   async find(graph, directories) {
     const uses = new Map<string, readonly string[]>();
     for (const directory of directories) {
-      const callees = await localCallees(graph, directory);
+      const callees = localCallees(graph, directory);
       if (callees) uses.set(directory, callees);
     }
     return uses;
@@ -33,9 +33,9 @@ function holdsOnlyMoves(facts: DirectoryFacts): boolean {
 }
 
 /** Nothing if the directory holds no configuration. */
-async function localCallees(graph: Graph, directory: string): Promise<string[] | undefined> {
+function localCallees(graph: Graph, directory: string): string[] | undefined {
   const { rules, tool } = graph.world;
-  const facts = await graph.ownFacts(directory);
+  const facts = graph.ownFacts(directory);
   if (!facts || Object.keys(facts).length === 0 || holdsOnlyMoves(facts)) return undefined;
   const module = compileModule(facts, rules);
   const constants = new Constants(module, NO_INPUTS, rules);

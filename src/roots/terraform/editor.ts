@@ -24,13 +24,13 @@ export const terraformEditor: Editor = {
 
   replaceConstraint: (_root, file, span, constraint) => [replaceString(file, span, constraint)],
 
-  async addConstraint(root, provider, constraint) {
+  addConstraint(root, provider, constraint) {
     const { node, graph } = root;
     const declared = node.module.requirements.find((each) => each.provider === provider && each.entrySpan);
     if (declared?.entrySpan)
       return inserterFor(root, node.pathOf(declared.file)).versionIn(declared.entrySpan, constraint);
 
-    const facts = (await graph.ownFacts(root.path)) ?? {};
+    const facts = graph.ownFacts(root.path) ?? {};
     const primary = node.module.files.filter((file) => !isOverrideFile(file));
     const file =
       primary.find((each) => facts[each]?.requiredProviders) ??

@@ -30,7 +30,7 @@ export function unitEditor(repository: Repository, placer: Placer, merged: Modul
       rewriteAt(file, span.start, `"${constraint}"`) ?? terraformEditor.replaceConstraint(root, file, span, constraint),
 
     /** Only an override file can stand beside the source's `required_providers`. It hides that entry, so it repeats what matters of it. */
-    async addConstraint({ graph }, provider, constraint) {
+    addConstraint({ graph }, provider, constraint) {
       const hidden = merged.requirements.find((each) => each.provider === provider && each.entrySpan)?.constraint;
       const { set } = parseConstraint(constraint, 'provider');
       const narrows = hidden && formatSet(intersect(set, hidden.set)) !== formatSet(set);
