@@ -1,5 +1,6 @@
 // How long heavy requests keep others waiting, on a service whose heap is capped at 512 MB.
-import { setTimeout as sleep } from 'node:timers/promises';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
 import { call, requires } from '../test/support/hcl.ts';
 import { times } from './cases.ts';
 import { figure, median } from './figures.ts';
@@ -54,34 +55,35 @@ const SMALL_EXPLAIN = JSON.stringify({
   version: '7.0.0',
 });
 
-async function timed(url, options?) {
+const posting = (body) => ({ method: 'POST', headers: { 'content-type': 'application/json' }, body });
+
+async function post({ url }, route, body, signal?) {
   const started = performance.now();
-  const response = await fetch(url, options);
+  const response = await fetch(`${url}/v1/${route}`, { ...posting(body), signal });
   for await (const _ of response.body);
   return { status: response.status, ms: performance.now() - started };
 }
 
-const post = ({ url }, route, body, signal?) =>
-  timed(`${url}/v1/${route}`, { method: 'POST', headers: { 'content-type': 'application/json' }, body, signal });
+/** Gives a function that ends the polling, and says how long the slowest answer took. */
+async function startPolling(url, options?) {
+  const poller = new Worker(new URL('poller.mjs', import.meta.url), { workerData: { url, options } });
+  await once(poller, 'message');
+  return async () => {
+    poller.postMessage('stop');
+    const [longest] = await once(poller, 'message');
+    await poller.terminate();
+    return longest;
+  };
+}
 
 /** The result of `work`, with the longest that `/healthz` and a cached explain took meanwhile. */
-async function beside(service, work) {
-  let isDone = false;
-  async function longest(ask) {
-    let most = 0;
-    for (; !isDone; await sleep(5)) {
-      const { status, ms } = await ask();
-      most = Math.max(most, status === 200 ? ms : Number.POSITIVE_INFINITY);
-    }
-    return Math.round(most);
-  }
-  const [health, explain, result] = await Promise.all([
-    longest(() => timed(`${service.url}/healthz`)),
-    longest(() => post(service, 'explain', SMALL_EXPLAIN)),
-    work().finally(() => {
-      isDone = true;
-    }),
+async function beside({ url }, work) {
+  const polls = await Promise.all([
+    startPolling(`${url}/healthz`),
+    startPolling(`${url}/v1/explain`, posting(SMALL_EXPLAIN)),
   ]);
+  const result = await work();
+  const [health, explain] = await Promise.all(polls.map((stop) => stop()));
   return { health, explain, result };
 }
 
@@ -143,7 +145,7 @@ async function twoJobs(service) {
   // Both workers are started and warm before anything is counted.
   await atOnce(2);
   const [ones, twos] = [[], []];
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 7; round++) {
     ones.push(await atOnce(1));
     twos.push(await atOnce(2));
   }
