@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { ToolName } from '../config/tool.ts';
-import type { CliConfig } from '../remote/cli-config/cli-config.ts';
+import type { CliConfig } from '../remote/cli-config/contents.ts';
 import { Credentials } from '../remote/cli-config/credentials.ts';
 import { Discovery } from '../remote/discovery.ts';
 import { download } from '../remote/download.ts';

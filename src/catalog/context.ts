@@ -1,4 +1,4 @@
-import type { CliConfig } from '../remote/cli-config/cli-config.ts';
+import type { CliConfig } from '../remote/cli-config/contents.ts';
 import type { Cache } from './cache.ts';
 import type { Clients } from './clients.ts';
 

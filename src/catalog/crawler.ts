@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { ToolName } from '../config/tool.ts';
-import { type CliConfig, readCliConfig } from '../remote/cli-config/cli-config.ts';
+import { readCliConfig } from '../remote/cli-config/cli-config.ts';
+import type { CliConfig } from '../remote/cli-config/contents.ts';
 import { PLATFORM } from '../remote/cli-config/locations.ts';
 import { UnreadableError } from '../remote/errors.ts';
 import { Hosts, type Mirror } from '../remote/hosts.ts';

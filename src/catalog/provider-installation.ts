@@ -1,7 +1,7 @@
 // The versions of a provider that `init` can have: those of every installation method that applies to it.
 import { shortAddress } from '../config/address.ts';
 import { redactSource } from '../config/secrets.ts';
-import type { CliConfig, InstallationMethod } from '../remote/cli-config/cli-config.ts';
+import type { CliConfig, InstallationMethod } from '../remote/cli-config/contents.ts';
 import type { OfferedVersions } from '../remote/registry-replies.ts';
 import type { Installation, Lookup, ProviderListing } from '../resolver/catalog.ts';
 import type { Context } from './context.ts';

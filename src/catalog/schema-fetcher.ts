@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { matchesProviderPattern, shortAddress } from '../config/address.ts';
-import type { CliConfig } from '../remote/cli-config/cli-config.ts';
+import type { CliConfig } from '../remote/cli-config/contents.ts';
 import { UnreadableError } from '../remote/errors.ts';
 import type { Network } from '../remote/network.ts';
 import type { Lookup, PackedSchemas } from '../resolver/catalog.ts';

@@ -4,9 +4,10 @@ import { planInWords } from '../report/solver/plan.ts';
 import type { Scope } from '../resolver/estate/scope.ts';
 import { withFixes } from '../resolver/explain/fixes.ts';
 import type { UnwordedExplanation } from '../resolver/explain/unworded.ts';
-import { type Planned, plan } from '../resolver/solve/plan.ts';
+import { plan } from '../resolver/solve/plan.ts';
 import type { Graph } from '../resolver/tree/graph.ts';
 import { Root } from '../resolver/tree/root.ts';
+import type { Planned } from '../resolver/tree/root-kind.ts';
 import { withLiftAdvice } from './lift-advice.ts';
 
 // The solver works on what an edit can reach, and the root's kind then reviews its result.

@@ -1,7 +1,7 @@
 import type { CatalogOptions, Crawler } from '../catalog/crawler.ts';
 import type { Finding } from '../contract/diagnostics.ts';
 import type { Catalog } from '../resolver/catalog.ts';
-import type { JobSettings } from './request.ts';
+import type { JobSettings } from './job-settings.ts';
 
 /** Where an engine gets its knowledge: the live crawler, or a snapshot. */
 export interface Sources extends Pick<Crawler, 'catalog' | 'readRepository' | 'latestRelease'> {

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { CACHE_LIMITS } from '../versions/cache-limits.ts';
-import type { CliConfig } from './cli-config/cli-config.ts';
+import type { CliConfig } from './cli-config/contents.ts';
 import type { Credentials } from './cli-config/credentials.ts';
 import { UnreadableError } from './errors.ts';
 import type { Hosts } from './hosts.ts';

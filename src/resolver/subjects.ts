@@ -43,6 +43,10 @@ export function noSuchProvider(world: World, address: string, inUse: readonly st
   return new AnalysisError('not-found', `There is no such provider as ${shortAddress(address)}.${offer}`);
 }
 
+export function namedTwice(subject: string): AnalysisError {
+  return new AnalysisError('bad-request', `${shortAddress(subject)} is named as a target twice.`);
+}
+
 /** The tool has no list of releases. Only `isPastLatest` rules a version of it out. */
 export async function availableOf(world: World, subject: string): Promise<Available> {
   return isToolName(subject) ? new Available(undefined) : Available.ofProvider(await world.provider(subject));

@@ -1,9 +1,7 @@
 import { type Kysely, sql } from 'kysely';
 import { createCache } from './migrations/0001-cache.ts';
 import { createWorkspaces } from './migrations/0002-workspaces.ts';
-import type { Schema } from './schema.ts';
-
-export type Dialect = 'sqlite' | 'postgres';
+import type { Dialect, Schema } from './schema.ts';
 
 /** A migration's number is its place here, from 1. Only ever append: released databases have run the others. */
 const MIGRATIONS: readonly ((db: Kysely<Schema>, dialect: Dialect) => Promise<void>)[] = [

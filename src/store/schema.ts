@@ -1,3 +1,5 @@
+export type Dialect = 'sqlite' | 'postgres';
+
 /** Times are milliseconds since 1970. */
 interface CacheTable {
   key: string;

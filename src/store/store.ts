@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { type Dialect as Driver, Kysely } from 'kysely';
-import { type Dialect, migrate } from './migrate.ts';
-import type { Schema } from './schema.ts';
+import { migrate } from './migrate.ts';
+import type { Dialect, Schema } from './schema.ts';
 import { sqliteDialect } from './sqlite.ts';
 
 export interface StoreOptions {

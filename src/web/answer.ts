@@ -1,15 +1,10 @@
 import type { Html } from '../formats/html/html.ts';
 import { documentView } from '../formats/html/view.ts';
 import { problemDocument } from '../report/documents/problem.ts';
+import type { Asking } from './api.ts';
 import { ProblemError } from './api.ts';
 import { drawContents } from './contents.ts';
 import { draw, element } from './dom.ts';
-
-export interface Asking {
-  /** Ends when a newer question replaces this one. */
-  readonly signal: AbortSignal;
-  showProgress(text: string): void;
-}
 
 let newest: AbortController | undefined;
 

@@ -1,7 +1,12 @@
 import type { Problem } from '../contract/common.ts';
 import type { PageEvent } from '../formats/html/events.ts';
-import type { Asking } from './answer.ts';
 import { element, valuesOf } from './dom.ts';
+
+export interface Asking {
+  /** Ends when a newer question replaces this one. */
+  readonly signal: AbortSignal;
+  showProgress(text: string): void;
+}
 
 /** The service's top, wherever a proxy has put it. This script is `assets/page.js`. */
 export const TOP = new URL('..', import.meta.url);

@@ -3,7 +3,7 @@ import type { Html } from '../formats/html/html.ts';
 import { documentView } from '../formats/html/view.ts';
 import { fleetDocument } from '../report/documents/fleet.ts';
 import { providerWord } from '../report/next-steps.ts';
-import type { Asking } from './answer.ts';
+import type { Asking } from './api.ts';
 import { request, workspaceAddress } from './api.ts';
 import type { Question } from './dom.ts';
 import { IN_QUERY, Visits } from './visits.ts';

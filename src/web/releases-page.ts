@@ -2,7 +2,7 @@ import { splitModuleVersion } from '../config/typed-address.ts';
 import type { Html } from '../formats/html/html.ts';
 import { documentView } from '../formats/html/view.ts';
 import { compatibilityDocument } from '../report/documents/compatibility.ts';
-import type { Asking } from './answer.ts';
+import type { Asking } from './api.ts';
 import { request } from './api.ts';
 import type { Question } from './dom.ts';
 import type { FieldFault } from './field-faults.ts';

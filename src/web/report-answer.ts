@@ -10,7 +10,7 @@ import { saveForm } from '../formats/html/workspaces.ts';
 import { notesDocument } from '../report/documents/notes.ts';
 import type { Report } from '../report/documents/overview.ts';
 import { providerWord, targetWords } from '../report/next-steps.ts';
-import type { Asking } from './answer.ts';
+import type { Asking } from './api.ts';
 import { requestWithProgress, TOP } from './api.ts';
 import { type Question, suggest } from './dom.ts';
 import { addressOf, inputOf, settingsOf } from './question.ts';

@@ -1,6 +1,7 @@
 // Each question is an entry in the browser's history, so that Back and Forward restore it with its answer.
 import type { Html } from '../formats/html/html.ts';
-import { type Asking, drawAnswer, showAnswer } from './answer.ts';
+import { drawAnswer, showAnswer } from './answer.ts';
+import type { Asking } from './api.ts';
 import { fill, type Question, valuesOf } from './dom.ts';
 import { clearComplaints, complain, emptyField, type FieldFault } from './field-faults.ts';
 

@@ -46,12 +46,12 @@ t.test('finds what a resource sets, what is read of it, and what it ignores', as
   ]);
 });
 
-t.test('follows variables through locals and iterators', async (t) => {
+t.test('knows which variables and locals feed a setting, also through an iterator', async (t) => {
   const module = moduleOf({ 'main.tf': POOL });
   const set = module.resources.flatMap(mentionsOf).filter(({ how }) => how === 'set');
   t.strictSame(
-    set.map(({ uses }) => module.variablesIn(uses)),
-    [['prefix'], ['disks'], ['disks']],
+    set.map(({ uses }) => uses),
+    [['local.name'], ['var.disks'], ['var.disks']],
   );
 });
 

@@ -60,7 +60,7 @@ for (const database of ['SQLite', 'PostgreSQL']) {
     const service = await serveFor(t, environment(t, { ...secrets, DATABASE_URL }), { command, cwd });
     const text = call('a', 'acme/network/google') + call('b', 'git::https://git.example.com/repo?ref=v1');
     // The padding sends the second one to a worker.
-    for (const main of [text, text + '# padding\n'.repeat(60_000)]) {
+    for (const main of [text, text + '# padding\n'.repeat(110_000)]) {
       const body = { input: { files: { 'main.tf': main } } };
       t.match(await service.call('POST', '/v1/resolve', body, { authorization: 'Bearer token' }), {
         body: { complete: true, providers: [{ range: '>= 6.0.0, < 7.0.0' }] },

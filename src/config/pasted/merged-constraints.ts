@@ -3,7 +3,14 @@ import { printTerm } from '../lock-file.ts';
 import type { ToolName } from '../tool.ts';
 import { respaced } from './damage.ts';
 import type { Output } from './output.ts';
-import type { Printed } from './provider-tree.ts';
+
+/** A requirement as a tool prints it. */
+export interface Printed {
+  readonly address: string;
+  /** Empty if there is none. */
+  readonly constraint: string;
+  readonly line: number;
+}
 
 /** What a tool printed as it looked for a provider, or failed to find one: the terms of all modules, merged. */
 export interface MergedConstraint {

@@ -1,13 +1,6 @@
 import { type Line, respaced } from './damage.ts';
+import type { Printed } from './merged-constraints.ts';
 import { asPrintedToday } from './merged-constraints.ts';
-
-/** A requirement as a tool prints it. */
-export interface Printed {
-  readonly address: string;
-  /** Empty if there is none. */
-  readonly constraint: string;
-  readonly line: number;
-}
 
 export interface TreeModule {
   readonly line: number;

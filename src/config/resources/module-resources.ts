@@ -81,13 +81,6 @@ export class ModuleResources {
     return ('list' in value && value.list.length === 0) || ('object' in value && value.object.length === 0);
   }
 
-  /** The names of the variables that feed a value, directly or through locals. */
-  variablesIn(uses: readonly string[] = []): string[] {
-    const reached = new Set(uses);
-    for (const each of reached) for (const inner of this.definitionOf(each)?.uses ?? []) reached.add(inner);
-    return [...reached].filter((each) => each.startsWith('var.')).map((each) => each.slice('var.'.length));
-  }
-
   /** The arguments that a module block passes. */
   argumentsOfCall(name: string): readonly InFile<ArgumentFact>[] {
     return this.#blocks.get(`module.${name}`)?.arguments ?? [];

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { CrawlerOptions } from '../../catalog/crawler.ts';
 import type { Diagnostic } from '../../contract/common.ts';
 import type { Observation } from '../../contract/doctor.ts';
-import type { CliConfig } from '../../remote/cli-config/cli-config.ts';
+import type { CliConfig } from '../../remote/cli-config/contents.ts';
 import { Credentials } from '../../remote/cli-config/credentials.ts';
 import type { Network, UpstreamRequest } from '../../remote/network.ts';
 import { AnalysisError } from '../../resolver/errors.ts';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { redactSource } from '../../config/secrets.ts';
 import { TOOLS } from '../../config/tool.ts';
 import type { Observation } from '../../contract/doctor.ts';
-import type { CliConfig, InstallationMethod } from '../../remote/cli-config/cli-config.ts';
+import type { CliConfig, InstallationMethod } from '../../remote/cli-config/contents.ts';
 import { findHelper } from '../../remote/cli-config/credentials.ts';
 import { configFiles, helperDirectories } from '../../remote/cli-config/locations.ts';
 import { canReadSystemAuthorities } from '../../remote/connections.ts';

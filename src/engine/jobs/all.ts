@@ -2,7 +2,7 @@ import { analysisErrorOf } from '../../report/diagnostics/words.ts';
 import { InvalidInputError, pastLimit } from '../../resolver/errors.ts';
 import { MAX_HOLES, TooManyHoles } from '../../versions/version-set.ts';
 import type { Analysis } from '../analysis.ts';
-import type { JobSettings } from '../request.ts';
+import type { JobSettings } from '../job-settings.ts';
 
 /**
  * Each file exports `run(request, analysis)`. Request and result are plain data, which `structuredClone` can copy to

@@ -4,8 +4,9 @@ import { splitByValidity } from '../../resolver/estate/load-roots.ts';
 import { notes } from '../../resolver/notes/notes.ts';
 import { newestOf } from '../../versions/version.ts';
 import type { Analysis } from '../analysis.ts';
+import type { JobSettings } from '../job-settings.ts';
 import { reviewedPlan } from '../planning.ts';
-import type { InputRequest, JobSettings } from '../request.ts';
+import type { InputRequest } from '../request.ts';
 
 export async function run(
   request: JobSettings & NotesOptions & { readonly input?: InputRequest['input'] | undefined },

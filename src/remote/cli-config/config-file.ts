@@ -5,7 +5,7 @@ import { decodeText } from '../../config/encoding.ts';
 import { HclError } from '../../config/hcl/syntax.ts';
 import { parseHcl1, type Setting, settingsIn, textOf, textsOf, valueIn } from '../../config/hcl/version-1.ts';
 import { TOOLS, type ToolName } from '../../config/tool.ts';
-import type { CliConfig, InstallationMethod } from './cli-config.ts';
+import type { CliConfig, InstallationMethod } from './contents.ts';
 
 const PATTERN_PART = /^(\*|[\p{L}\p{N}_-]+)$/u;
 

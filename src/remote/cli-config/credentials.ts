@@ -9,7 +9,7 @@ import { compareVersions, parseVersion, release } from '../../versions/version.t
 import { UnreadableError } from '../errors.ts';
 import { type HttpClient, type HttpReply, JSON_HEADERS } from '../http.ts';
 import type { Network } from '../network.ts';
-import type { CliConfig } from './cli-config.ts';
+import type { CliConfig } from './contents.ts';
 import { filesIn, helperDirectories } from './locations.ts';
 
 interface HostToken {

@@ -1,6 +1,6 @@
 // What the tool is given while it gets a schema. Both lists name what goes in, so an unknown secret stays out.
 import { resolve } from 'node:path';
-import type { CliConfig } from '../cli-config/cli-config.ts';
+import type { CliConfig } from '../cli-config/contents.ts';
 import type { Environment } from '../network.ts';
 
 const TO_START = /^(PATH|PATHEXT|SYSTEMROOT|TMPDIR|TEMP|TMP)$/i;

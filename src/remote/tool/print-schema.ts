@@ -6,7 +6,7 @@ import { shortAddress } from '../../config/address.ts';
 import { redactText } from '../../config/secrets.ts';
 import { TOOLS } from '../../config/tool.ts';
 import type { PrintedSchema } from '../../resolver/schemas/printed-schema.ts';
-import type { CliConfig } from '../cli-config/cli-config.ts';
+import type { CliConfig } from '../cli-config/contents.ts';
 import { UnreadableError } from '../errors.ts';
 import type { Network } from '../network.ts';
 import { downloadEnvironment, providerEnvironment } from './environment.ts';

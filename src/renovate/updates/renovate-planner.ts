@@ -2,7 +2,7 @@ import { shortAddress } from '../../config/address.ts';
 import { nameModule } from '../../report/diagnostics/phrases.ts';
 import type { Candidate } from '../../resolver/solve/candidate.ts';
 import type { Choice } from '../../resolver/solve/choice.ts';
-import type { Offer } from '../../resolver/solve/encode.ts';
+import type { Offer } from '../../resolver/solve/offer.ts';
 import { Planner, type Solved } from '../../resolver/solve/planner.ts';
 import type { Scenario } from '../../resolver/solve/scenario.ts';
 import type { Graph } from '../../resolver/tree/graph.ts';

@@ -2,7 +2,7 @@ import { parseConstraint } from '../../versions/constraint.ts';
 import { contains } from '../../versions/version-set.ts';
 import type { Candidate } from '../solve/candidate.ts';
 import type { Choice } from '../solve/choice.ts';
-import type { Offer } from '../solve/encode.ts';
+import type { Offer } from '../solve/offer.ts';
 import { allowedCandidates } from '../solve/planner.ts';
 import type { Scenario } from '../solve/scenario.ts';
 import type { Draft } from './draft.ts';

@@ -1,26 +1,11 @@
 import { posix } from 'node:path';
-import { parseModuleSource } from '../../config/module-source.ts';
 import { redactSource } from '../../config/secrets.ts';
 import { isSamePackage } from '../../config/source-kind.ts';
-import { splitModuleVersion } from '../../config/typed-address.ts';
 import { type Finding, finding } from '../../contract/diagnostics.ts';
-import { formatVersion, type Version } from '../../versions/version.ts';
-import { ANY, contains } from '../../versions/version-set.ts';
-import { parseArgument, versionArgument } from '../arguments.ts';
-import type { Catalog, Lookup, PackageReference } from '../catalog.ts';
-import { AnalysisError } from '../errors.ts';
+import { readAssumption } from '../assumption.ts';
+import type { Catalog, Lookup } from '../catalog.ts';
 import type { World } from '../world.ts';
-import { bareTag, commonestPrefix, versionTags } from './tags.ts';
-import { nextRelease } from './upstream.ts';
-
-/** A release that does not exist yet. `package` is a registry address or a git URL; `name` is a version or a tag. */
-interface Assumption {
-  readonly package: string;
-  readonly name: string;
-  readonly stands: Extract<PackageReference, { kind: 'git' }>;
-  /** Where the module lies in its repository. */
-  readonly directory: string;
-}
+import { bareTag } from './tags.ts';
 
 /** A catalog in which each git ref in `assume` is its module's next release, and a note for each. */
 export async function assuming(
@@ -61,58 +46,4 @@ export async function assuming(
     finding('hypothetical', { package: redactSource(name), release, ref: stands.ref }),
   );
   return { catalog, notes };
-}
-
-function found<T>(lookup: Lookup<T>, subject: string): T {
-  if (lookup.status === 'found') return lookup.value;
-  throw new AnalysisError(
-    lookup.status === 'missing' ? 'bad-request' : 'unavailable',
-    `Cannot assume ${redactSource(subject)}: ${lookup.reason}`,
-  );
-}
-
-async function readAssumption(world: World, written: string, ref: string): Promise<Assumption> {
-  const { module, version: number } = splitModuleVersion(written);
-  const parse = (text: string) => parseArgument(() => parseModuleSource(text, world.tool.name));
-  const base = await nextOf(world, parse(module), module, number === undefined ? undefined : versionArgument(number));
-  // A pull request from a fork is named by a whole git source.
-  const fork = /^git::|^git@|\?ref=/.test(ref) ? parse(ref) : undefined;
-  const url = fork?.kind === 'git' ? fork.url : base.repository;
-  if (!url)
-    throw new AnalysisError('bad-request', `${module} does not come from git, so name the whole git source to assume.`);
-  const stands = { kind: 'git', url, ref: fork?.kind === 'git' ? fork.ref : ref } as const;
-  found(world.noteAge(redactSource(url), await world.catalog.openPackage(stands, base.directory)), `${module}=${ref}`);
-  return { ...base, stands };
-}
-
-async function nextOf(
-  world: World,
-  source: ReturnType<typeof parseModuleSource>,
-  module: string,
-  number: Version | undefined,
-) {
-  const numbered = (newest: Version | undefined) =>
-    formatVersion(number ?? (newest ? nextRelease(newest) : versionArgument('0.1.0')));
-  if (source.kind === 'git') {
-    const tags = found(world.noteAge(redactSource(source.url), await world.catalog.gitTags(source.url)), module);
-    const prefix = commonestPrefix(tags);
-    return {
-      package: source.url,
-      name: prefix + numbered(versionTags(tags, prefix).at(-1)?.version),
-      repository: source.url,
-      directory: '.',
-    };
-  }
-  if (source.kind !== 'registry')
-    throw new AnalysisError(
-      'bad-request',
-      `assume takes a registry or git module, and "${redactSource(module)}" is neither.`,
-    );
-  const releases = found(await world.releases(source.address), module);
-  const newest = releases.findLast(({ parsed }) => contains(ANY, parsed)) ?? releases.at(-1);
-  const { repository, directory } = found(
-    await world.catalog.openPackage({ kind: 'registry', address: source.address, version: newest?.version ?? '' }, '.'),
-    module,
-  );
-  return { package: source.address, name: numbered(newest?.parsed), repository, directory };
 }

@@ -11,26 +11,9 @@ import { rangesOf } from '../checks/checks.ts';
 import { rangeOn } from '../subjects.ts';
 import type { Root } from '../tree/root.ts';
 import { Axis } from './axis.ts';
-import type { Candidate } from './candidate.ts';
-import type { Choice } from './choice.ts';
+import type { Encoded, Offer } from './offer.ts';
 import { priceBreaks, type TargetDimension } from './price-breaks.ts';
 import { fixedDemands, movingRoots, ownNeeds, type Scenario } from './scenario.ts';
-import type { Option } from './search.ts';
-
-/** A release that a call may take, at a price. */
-export interface Offer {
-  readonly choice: Choice;
-  readonly candidate: Candidate;
-  /** Called again after each read, since a release's risks are not known before. */
-  cost(): bigint;
-}
-
-export interface Encoded extends Option {
-  /** Absent for a root's own files, which are a variable too. */
-  readonly offer?: Offer | undefined;
-  /** Whether the masks are only a hope. Another search may read the release meanwhile, which does not change that. */
-  readonly isUnread: boolean;
-}
 
 /** One provider, or the tool, in one root. */
 interface Dimension {

@@ -10,6 +10,7 @@ import { withTracedRenames } from '../mend/traced-renames.ts';
 import { acrossRoots } from '../schemas/validity.ts';
 import { Graph } from '../tree/graph.ts';
 import type { Root } from '../tree/root.ts';
+import type { Planned } from '../tree/root-kind.ts';
 import { withoutRepeats } from '../without-repeats.ts';
 import { assuming } from './assume.ts';
 import { attempt } from './attempt.ts';
@@ -24,14 +25,6 @@ import { describeTargets, readTargets, type Targets } from './targets.ts';
 import type { UnwordedLink, UnwordedPlan } from './unworded.ts';
 import { withPatch } from './upstream-patch.ts';
 import { withClearedBreaks } from './validity.ts';
-
-export interface Planned {
-  readonly plan: UnwordedPlan;
-  /** The new text of each file that the patch edits. */
-  readonly texts: ReadonlyMap<string, string>;
-  /** Each root that the plan moves, before and after the patch. */
-  readonly moves?: readonly (readonly [before: Root, after: Root])[] | undefined;
-}
 
 export async function plan(graph: Graph, scope: Scope, options: PlanOptions): Promise<Planned> {
   if (Object.keys(options.assume ?? {}).length === 0) return planAsPublished(graph, scope, options);

@@ -3,7 +3,7 @@
 import type { Version } from '../../versions/version.ts';
 import { type Outlook, Outlooks } from '../schemas/outlook.ts';
 import type { Root } from '../tree/root.ts';
-import type { Encoded } from './encode.ts';
+import type { Encoded } from './offer.ts';
 import { type Selection, tieToSelection } from './selection.ts';
 
 export const COST_OF_BREAKING = 1n << 256n;

@@ -1,12 +1,11 @@
-import { companionOf, shortAddress } from '../../config/address.ts';
+import { companionOf } from '../../config/address.ts';
 import { isToolName } from '../../config/tool.ts';
 import type { Finding } from '../../contract/diagnostics.ts';
 import { memoise } from '../../versions/memoise.ts';
 import { formatVersion } from '../../versions/version.ts';
 import { ANY, formatSet, majorSeries, type VersionSet } from '../../versions/version-set.ts';
 import { constraintArgument } from '../arguments.ts';
-import { AnalysisError } from '../errors.ts';
-import { latestOf, subjectArgument } from '../subjects.ts';
+import { latestOf, namedTwice, subjectArgument } from '../subjects.ts';
 import type { Root } from '../tree/root.ts';
 import { unreadableProvider, type World } from '../world.ts';
 
@@ -69,8 +68,7 @@ export async function readTargets(
   const targets = new Map<string, Target>();
   const unreadable: Finding[] = [];
   for (const [index, { subject, target }] of named.entries()) {
-    if (targets.has(subject))
-      throw new AnalysisError('bad-request', `${shortAddress(subject)} is named as a target twice.`);
+    if (targets.has(subject)) throw namedTwice(subject);
     const lookup = lookups[index];
     if (lookup?.status === 'unreadable') unreadable.push(unreadableProvider(subject, lookup.reason));
     targets.set(subject, target ?? (await latestTarget(world, subject)));

@@ -4,11 +4,18 @@ import type { PlanOptions } from '../../contract/plan.ts';
 import type { TextEdit } from '../edit/text-edit.ts';
 import type { UnwordedExplanation } from '../explain/unworded.ts';
 import type { Proposal } from '../mend/proposal.ts';
-import type { Planned } from '../solve/plan.ts';
-import type { UnwordedObstacle } from '../solve/unworded.ts';
+import type { UnwordedObstacle, UnwordedPlan } from '../solve/unworded.ts';
 import type { Graph } from './graph.ts';
 import type { Edge, ModuleNode } from './node.ts';
 import type { Root } from './root.ts';
+
+export interface Planned {
+  readonly plan: UnwordedPlan;
+  /** The new text of each file that the patch edits. */
+  readonly texts: ReadonlyMap<string, string>;
+  /** Each root that the plan moves, before and after the patch. */
+  readonly moves?: readonly (readonly [before: Root, after: Root])[] | undefined;
+}
 
 /**
  * A root is anything from which a tool makes one `init`. A kind of root turns the user's files into the module that

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { normalisePath } from '../../resolver/files.ts';
 import type { Graph } from '../../resolver/tree/graph.ts';
 import type { Uses } from '../../resolver/tree/root-kind.ts';
+import type { Address } from './address.ts';
 import { blueprintAt, rootPathOf } from './blueprint.ts';
-import type { Address } from './kind.ts';
 import { fromBlueprint, isRelative } from './sources.ts';
 
 /** Each Terraform group of the blueprints at `paths`. A faulty blueprint is one root, so that it gets to say why. */

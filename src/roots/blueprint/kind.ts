@@ -1,14 +1,8 @@
-import { posix } from 'node:path';
 import { isYamlFile, looksLikeBlueprint } from '../../config/toolkit/blueprint-file.ts';
 import { AnalysisError } from '../../resolver/errors.ts';
 import { type Files, pathIn } from '../../resolver/files.ts';
 import type { RootKind } from '../../resolver/tree/root-kind.ts';
-
-/** Which blueprint a root's path names, and which of its groups. */
-export interface Address {
-  readonly file: string;
-  readonly group?: string | undefined;
-}
+import { addressOf } from './address.ts';
 
 /**
  * A group of a Cluster Toolkit blueprint, as the release `toolkitVersion` of `gcluster` would write it.
@@ -46,12 +40,6 @@ export function blueprintGroup(toolkitVersion?: string): RootKind {
   };
 }
 
-function addressOf(files: Files, path: string): Address | undefined {
-  if (isYaml(files, path)) return { file: path };
-  const file = posix.dirname(path);
-  return isYaml(files, file) ? { file, group: posix.basename(path) } : undefined;
-}
-
 /** Most YAML is something else, and one file that the user may not read must not stop the search. */
 function textIfAllowed(files: Files, path: string): string {
   try {
@@ -60,8 +48,4 @@ function textIfAllowed(files: Files, path: string): string {
     if (error instanceof AnalysisError) return '';
     throw error;
   }
-}
-
-function isYaml(files: Files, path: string): boolean {
-  return isYamlFile(path) && files.read(path) !== undefined;
 }

@@ -6,10 +6,10 @@ import type { Graph } from '../../resolver/tree/graph.ts';
 import { childOf, instancesFrom } from '../../resolver/tree/instances.ts';
 import type { Edge, ModuleNode } from '../../resolver/tree/node.ts';
 import type { RootModule } from '../../resolver/tree/root-kind.ts';
+import type { Address } from './address.ts';
 import { binaryOf } from './binary.ts';
 import { type Blueprint, blueprintAt, type Group, rootPathOf } from './blueprint.ts';
 import { blueprintEditor } from './editor.ts';
-import type { Address } from './kind.ts';
 import { rootModuleOf } from './root-module.ts';
 
 const MAX_FAULTS = 100;

@@ -7,9 +7,9 @@ import type { ProviderRequirement } from '../../config/module.ts';
 import { type Download, isAtOrBelow } from '../../config/pasted/init-log.ts';
 import { constantOf } from '../../config/source-file.ts';
 import { quote } from '../../resolver/edit/text-edit.ts';
-import type { Planned } from '../../resolver/solve/plan.ts';
 import type { Graph } from '../../resolver/tree/graph.ts';
 import { instancesFrom } from '../../resolver/tree/instances.ts';
+import type { Planned } from '../../resolver/tree/root-kind.ts';
 
 export const LOG_FILE = 'init-log.tf';
 

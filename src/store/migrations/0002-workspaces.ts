@@ -1,6 +1,5 @@
 import { type ColumnDefinitionBuilder, type Kysely, sql } from 'kysely';
-import type { Dialect } from '../migrate.ts';
-import type { Schema } from '../schema.ts';
+import type { Dialect, Schema } from '../schema.ts';
 
 const required = (column: ColumnDefinitionBuilder) => column.notNull();
 const owner = (column: ColumnDefinitionBuilder) => column.notNull().references('workspaces.id').onDelete('cascade');

@@ -1,0 +1,19 @@
+import { posix } from 'node:path';
+import { isYamlFile } from '../../config/toolkit/blueprint-file.ts';
+import type { Files } from '../../resolver/files.ts';
+
+/** Which blueprint a root's path names, and which of its groups. */
+export interface Address {
+  readonly file: string;
+  readonly group?: string | undefined;
+}
+
+export function addressOf(files: Files, path: string): Address | undefined {
+  if (isYaml(files, path)) return { file: path };
+  const file = posix.dirname(path);
+  return isYaml(files, file) ? { file, group: posix.basename(path) } : undefined;
+}
+
+function isYaml(files: Files, path: string): boolean {
+  return isYamlFile(path) && files.read(path) !== undefined;
+}
