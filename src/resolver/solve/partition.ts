@@ -76,8 +76,14 @@ async function whoMustHold(planner: Planner, scenario: Scenario): Promise<readon
   if (ruledOut.length > 0) return ruledOut;
   // A root that leaves the shared calls alone is in nobody's way, so it comes first.
   const queue = asks.sort((a, b) => a.count - b.count).map(({ root }) => root);
-  for (const [index, root] of queue.entries()) if (await fails(queue.slice(0, index + 1))) return [root];
-  return scenario.moving;
+  // The whole queue has no plan. Halving finds the root at which a start of it stops having one.
+  let [fitting, failing] = [0, queue.length];
+  while (failing - fitting > 1) {
+    const middle = (fitting + failing) >> 1;
+    if (await fails(queue.slice(0, middle))) failing = middle;
+    else fitting = middle;
+  }
+  return queue.slice(fitting, failing);
 }
 
 /** The calls that this root would move if it were alone, and that other roots use too. */
