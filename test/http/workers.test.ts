@@ -114,6 +114,26 @@ t.test('a client that hangs up frees its worker, or its place in the queue', asy
   t.equal((await plan(HEAVY)).status, 200, 'though the registry never answered the first');
 });
 
+t.test('a job that waits gets a new worker when the one before it is ended', async (t) => {
+  const { plan, open, holding, heavyJobsAre } = await setUp(t);
+  const running = open().end(JSON.stringify(planOf(HELD)));
+  await holding();
+  const waiting = plan(HEAVY);
+  await heavyJobsAre(2);
+  running.destroy();
+  t.equal((await waiting).status, 200);
+});
+
+t.test('a cached plan for an ordinary root needs no worker', async (t) => {
+  const { registry, plan, holding } = await setUp(t, { TFRESOLVE_QUEUE_LENGTH: '0' });
+  for (let minor = 1; minor <= 60; minor++) registry.publish('acme/network/google', `2.${minor}.0`, release('< 8'));
+  const text = Array.from({ length: 30 }, (_, index) => call(`m${index}`, 'acme/network/google', '1.0.0')).join('');
+  await plan(text);
+  void plan(HELD);
+  await holding();
+  t.equal((await plan(text)).status, 200);
+});
+
 t.test('a worker that passes its memory limit is replaced', async (t) => {
   const { plan } = await setUp(t, { TFRESOLVE_WORKER_MEMORY_MB: '32' });
   const calls = Array.from({ length: 24_000 }, (_, index) => call(`m${index}`, 'acme/network/google', '1.0.0'));

@@ -10,7 +10,7 @@ import { derived, remembered } from '../../versions/memoise.ts';
 interface Loan {
   /** Without its value, if the worker holds that already. */
   readonly lookup: Lookup<unknown>;
-  /** Stands for the value's object on the main thread. */
+  /** Changes whenever the main thread's cache replaces the value. */
   readonly stamp?: number;
 }
 

@@ -1,6 +1,4 @@
-import { createRequire } from 'node:module';
 import { MessageChannel } from 'node:worker_threads';
-import { Piscina } from 'piscina';
 import { finding } from '../../contract/diagnostics.ts';
 import { analysisErrorOf } from '../../report/diagnostics/words.ts';
 import { AnalysisError, BusyError } from '../../resolver/errors.ts';
@@ -8,6 +6,7 @@ import type { Job, ResultOf } from '../jobs/all.ts';
 import type { JobSources } from '../sources.ts';
 import { lendFrom } from './lent-facts.ts';
 import { connect, type MainThread, type Task, type TaskResult } from './protocol.ts';
+import { Threads } from './threads.ts';
 
 export interface WorkerLimits {
   readonly workers: number;
@@ -16,39 +15,19 @@ export interface WorkerLimits {
   readonly queueLength: number;
 }
 
-/** Piscina's options for threads that start when there is work for them. */
-export const BACKGROUND_THREADS = {
-  minThreads: 0,
-  /** An idle thread gives its memory back after this many milliseconds. */
-  idleTimeout: 60_000,
-  atomics: 'disabled' as const,
-  recordTiming: false,
-  execArgv: [],
-};
-
-/** The main thread gets a core whenever it wants one. Only Linux applies this to a thread, and not to its process. */
-const NICENESS = process.platform === 'linux' ? 10 : 0;
 /** With V8's 48 MB for new objects, a large plan spends more time on collecting garbage than on its work. */
 const YOUNG_MEGABYTES = 192;
 
-/** Threads for heavy jobs, started when needed. Each runs one job at a time, so ending it harms no other. */
+/** Runs heavy jobs on threads, within limits on memory and on the queue. */
 export class WorkerPool {
-  readonly #threads: Piscina<Task, TaskResult>;
+  readonly #threads: Threads<Task, TaskResult>;
   #jobs = 0;
 
   constructor(private readonly limits: WorkerLimits) {
-    this.#threads = new Piscina({
-      ...BACKGROUND_THREADS,
-      filename: createRequire(import.meta.url).resolve('#workers/jobs.js'),
-      maxThreads: limits.workers,
-      resourceLimits: {
-        maxOldGenerationSizeMb: limits.workerMegabytes,
-        maxYoungGenerationSizeMb: Math.min(YOUNG_MEGABYTES, limits.workerMegabytes / 4),
-      },
-      niceIncrement: NICENESS,
+    this.#threads = new Threads('jobs', limits.workers, {
+      maxOldGenerationSizeMb: limits.workerMegabytes,
+      maxYoungGenerationSizeMb: YOUNG_MEGABYTES,
     });
-    // A thread that dies fails its job, which reports it. One that dies while idle is only replaced.
-    this.#threads.on('error', () => {});
   }
 
   /** Those that run and those that wait. */
@@ -65,10 +44,7 @@ export class WorkerPool {
     connect(port1, { lendFact: lendFrom(catalog), readRepository, latestRelease } satisfies MainThread);
     this.#jobs++;
     try {
-      const result = await this.#threads.run(
-        { job, port, notes: sources.notes ?? [] },
-        { transferList: [port], signal },
-      );
+      const result = await this.#threads.run({ job, port, notes: sources.notes ?? [] }, signal, [port]);
       if ('value' in result) return result.value as ResultOf<J>;
       throw new AnalysisError(result.error.kind, result.error.message, result.error.diagnostics);
     } catch (error) {
@@ -81,6 +57,6 @@ export class WorkerPool {
   }
 
   close(): Promise<void> {
-    return this.#threads.destroy();
+    return this.#threads.close();
   }
 }

@@ -38,7 +38,7 @@ export class Available {
   }
 }
 
-/** The versions in a set that are no prereleases. The same list and set give the same array, in every analysis. */
+/** The versions in a set that are not prereleases. The same list and set give the same array, in every analysis. */
 export const finalsIn = derived((versions: readonly Version[]) =>
   derived((set: VersionSet): readonly Version[] => allIn({ ...set, pinned: false }, versions)),
 );

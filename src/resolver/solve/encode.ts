@@ -15,6 +15,8 @@ import type { Encoded, Offer } from './offer.ts';
 import { priceBreaks, type TargetDimension } from './price-breaks.ts';
 import { fixedDemands, movingRoots, ownNeeds, type Scenario } from './scenario.ts';
 
+const OPTIONS_PER_STEP = 10;
+
 /** One provider, or the tool, in one root. */
 interface Dimension {
   readonly index: number;
@@ -40,7 +42,7 @@ export async function encode(scenario: Scenario, offers: readonly (readonly Offe
   const variablesOf = new Map(ownFiles.length > 0 ? roots.map((root, index) => [root, [index]]) : []);
   const calls = offers.map((list, index) => {
     const uses = list[0]?.choice.usesAmong(inScenario) ?? [];
-    uses[0]?.root.graph.world.budget.spend(list.length * uses.length);
+    uses[0]?.root.graph.world.budget.spend((list.length * uses.length) / OPTIONS_PER_STEP);
     for (const root of new Set(uses.map((use) => use.root))) append(variablesOf, root, ownFiles.length + index);
     return list
       .filter(({ choice, candidate }) => candidate === choice.current || !candidate.isInvalid)

@@ -76,7 +76,7 @@ async function whoMustHold(planner: Planner, scenario: Scenario): Promise<readon
   if (ruledOut.length > 0) return ruledOut;
   // A root that leaves the shared calls alone is in nobody's way, so it comes first.
   const queue = asks.sort((a, b) => a.count - b.count).map(({ root }) => root);
-  // The whole queue has no plan. Halving finds the root at which a start of it stops having one.
+  // The whole queue has no plan. Bisect for a prefix that has one, and loses it with the next root.
   let [fitting, failing] = [0, queue.length];
   while (failing - fitting > 1) {
     const middle = (fitting + failing) >> 1;

@@ -144,7 +144,7 @@ export class Graph {
   async #follow(caller: ModuleNode, edge: Edge): Promise<Edge> {
     this.world.budget.spend(1);
     const following = this.#follower.follow(caller, edge);
-    // Thousands of local calls that each wait for nothing would all be held in memory together.
+    // A needless `await` would keep this call's state in memory until thousands of sibling calls have been read.
     const followed = following instanceof Promise ? await following : following;
     if (!followed || !('facts' in followed)) return Object.assign(edge, { failure: followed });
     // A unit's source, and a module that a test runs, are roots to the tool.
