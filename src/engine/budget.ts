@@ -12,8 +12,12 @@ export class StepBudget implements Budget {
   constructor(private steps = Number.POSITIVE_INFINITY) {}
 
   spend(steps: number): void {
+    this.expect(steps);
     this.steps -= steps;
-    if (this.steps < 0) this.#ended ??= { reason: new OverBudgetError() };
+  }
+
+  expect(steps: number): void {
+    if (steps > this.steps) this.#ended ??= { reason: new OverBudgetError() };
     if (this.#ended) throw this.#ended.reason;
   }
 

@@ -41,6 +41,8 @@ export class ListSize {
 export interface Budget {
   /** Counts work before it is done. A step is about as much as following one call. Throws if the analysis must stop. */
   spend(steps: number): void;
+  /** Throws as `spend` would, but counts nothing. Work that cannot fit is then not begun. */
+  expect(steps: number): void;
   /** Starts the clock for one search, and returns a test for whether its time is up. */
   startSearch(): () => boolean;
 }

@@ -13,6 +13,9 @@ import { COST_OF_BREAKING } from './price-breaks.ts';
 import { movingRoots, type Scenario } from './scenario.ts';
 import { search } from './search.ts';
 
+/** About what a call adds to a plan that moves anything: it is in several searches, and is loaded again after the edits. */
+const STEPS_PER_CALL = 20;
+
 export interface Solved {
   readonly picks: ReadonlyMap<Choice, Candidate>;
   /** False if the search ran out of time, so that a cheaper plan may exist. */
@@ -54,6 +57,7 @@ export class Planner {
       );
       if (asItIs && !asItIs.breaks) return asItIs;
     }
+    this.graph.world.budget.expect(choices.length * STEPS_PER_CALL);
     const offers = await Promise.all(choices.map((choice) => offersOf(choice, scenario)));
     const { misdescribed } = this.graph.world;
     for (;;) {
