@@ -72,7 +72,8 @@ async function buildScript(name, entryPoint, external) {
     external,
     banner: { js: "(function (module, exports, require, importModule, importMetaUrl) { 'use strict';" },
     footer: { js: '})' },
-    define: { 'import.meta.url': 'importMetaUrl' },
+    // undici looks at `Headers` for cookies, which we never use, and that would load Node's own copy of undici too.
+    define: { 'import.meta.url': 'importMetaUrl', 'globalThis.Headers': 'undefined' },
     supported: { 'dynamic-import': false },
     plugins: [serviceApart],
     write: false,
