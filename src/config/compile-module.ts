@@ -10,9 +10,12 @@ import { describeMissingFeature, type Rules } from './tool.ts';
 
 const NO_OUTPUTS: Module['outputs'] = new Set();
 
-const compilerFor = derived((rules: Rules) =>
-  derived((facts: DirectoryFacts) => compile(new Declarations(facts, rules))),
-);
+/** A `compileModule` with a memory of its own, which goes when the function does. */
+export function newCompiler(rules: Rules): (facts: DirectoryFacts) => Module {
+  return derived((facts: DirectoryFacts) => compile(new Declarations(facts, rules)));
+}
+
+const compilerFor = derived(newCompiler);
 
 /** Remembers its result for as long as `facts` lives, which for a cached release is across requests. */
 export function compileModule(facts: DirectoryFacts, rules: Rules): Module {

@@ -41,7 +41,6 @@ export async function judgeProvider(
   for (const visit of visits) {
     if (!firstVisits.has(visit.node) && mayHaveBlocksOf(visit.node, provider)) firstVisits.set(visit.node, visit);
   }
-  if (firstVisits.size === 0) return { breaks: [], unchecked: [] };
   const lookup = await graph.world.schemas?.(provider, version);
   const history = lookup?.status === 'found' ? lookup.value : undefined;
   const leading = lookup && !history ? await leadingHistory(graph, provider, version) : undefined;

@@ -7,6 +7,7 @@ import { type Instance, instancesFrom } from '../tree/instances.ts';
 import type { Root } from '../tree/root.ts';
 import { addSchemasFor } from './add-schemas.ts';
 import type { Break, UncheckedCode, Visit } from './describe.ts';
+import { mayHaveBlocksOf } from './inspection.ts';
 import { judgeProvider, MAX_BREAKS } from './judge-provider.ts';
 
 /** Provider address to the version in question. Without a version, its blocks count as not checked. */
@@ -82,6 +83,7 @@ async function judge(
   const breaks: Break[] = [];
   const unchecked = about(first, unseen);
   for (const [provider, version] of versions) {
+    if (!visits.some(({ node }) => mayHaveBlocksOf(node, provider))) continue;
     const judged = await judgeProvider(graph, visits, provider, version);
     breaks.push(...judged.breaks);
     if (judged.unchecked.length === 0) continue;

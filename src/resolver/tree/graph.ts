@@ -44,7 +44,7 @@ export class Graph {
     readonly world: World,
     readonly files: Files,
     readonly kinds: readonly RootKind[],
-    private readonly ownModules = new OwnModules(world),
+    readonly ownModules = new OwnModules(world),
   ) {
     this.summaries = new Summaries(
       world.tool.name,
@@ -78,7 +78,7 @@ export class Graph {
     const facts = this.ownFacts(directory);
     if (!facts || (Object.keys(facts).length === 0 && this.ownModules.testFiles(this.files, directory).length === 0))
       return undefined;
-    const { module, inputs } = this.ownModules.asRoot(this.files, directory, compileModule(facts, this.world.rules));
+    const { module, inputs } = this.ownModules.asRoot(this.files, directory, this.ownModules.compile(facts));
     return this.loadModule(directory, module, inputs);
   }
 
@@ -95,7 +95,7 @@ export class Graph {
 
   /** A directory's first call, not yet followed, for a caller that wants it only at other releases. */
   firstCall(directory: string): { caller: ModuleNode; edge: Edge } {
-    const module = compileModule(this.ownFacts(directory) ?? {}, this.world.rules);
+    const module = this.ownModules.compile(this.ownFacts(directory) ?? {});
     const caller = this.#createNode(undefined, directory, module, NO_INPUTS);
     const [call] = module.calls;
     if (!call) throw new Error(`${directory} calls no module`);
@@ -156,7 +156,8 @@ export class Graph {
   }
 
   #nodeFor(caller: ModuleNode, { call }: Edge, { package: opened, directory, facts }: Destination): ModuleNode {
-    const module = call.overlay?.(facts) ?? compileModule(facts, this.world.rules);
+    const module =
+      call.overlay?.(facts) ?? (opened ? compileModule(facts, this.world.rules) : this.ownModules.compile(facts));
     const inputs = caller.constants.inputsFor(call, module);
     if (call.overlay) return this.#createNode(opened, directory, module, inputs);
     const kept = opened && inputs === NO_INPUTS && selfContainedTree(opened, directory, module);

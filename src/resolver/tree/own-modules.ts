@@ -1,4 +1,4 @@
-import { compileModule } from '../../config/compile-module.ts';
+import { newCompiler } from '../../config/compile-module.ts';
 import { Constants, type Inputs, NO_INPUTS } from '../../config/constants.ts';
 import { FactTally } from '../../config/count-facts.ts';
 import type { DirectoryFacts, FileFacts } from '../../config/facts.ts';
@@ -16,7 +16,12 @@ export class OwnModules {
   readonly #parsed = { native: new Map<string, FileFacts>(), json: new Map<string, FileFacts>() };
   readonly #tally = new FactTally();
 
-  constructor(private readonly world: World) {}
+  /** Not the shared compiler, since entries in a long-lived `WeakMap` make each request's garbage costly to collect. */
+  readonly compile: (facts: DirectoryFacts) => Module;
+
+  constructor(private readonly world: World) {
+    this.compile = newCompiler(world.rules);
+  }
 
   /** Nothing if there is no such directory. */
   facts(files: Files, directory: string): DirectoryFacts | undefined {
@@ -78,7 +83,7 @@ export class OwnModules {
     const prefix = `test.${name.replace(/\.(tf|tofu)test\.(hcl|json)$/, '').replaceAll('/', '.')}`;
     const facts = this.#count(readTestFacts(name, text), text);
     const calls = (facts.calls ?? []).map((call) => ({ ...call, name: `${prefix}.${call.name}` }));
-    return compileModule({ [name]: { ...facts, calls } }, this.world.rules);
+    return this.compile({ [name]: { ...facts, calls } });
   }
 
   #variableValues(files: Files, directory: string, module: Module): { inputs: Inputs; faults: Module['faults'] } {

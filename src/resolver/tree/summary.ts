@@ -23,12 +23,14 @@ export function jointDemands(all: readonly Demands[]): Demands {
 }
 
 /** What a module's own directory asks for. */
-export const declaredDemands = derived((module: Module): Demands => {
+export const declaredDemands = derived(readDemands);
+
+function readDemands(module: Module): Demands {
   const providers = new Map<string, VersionSet>();
   for (const provider of module.share?.providers ?? []) providers.set(provider, ANY);
   for (const { provider, constraint } of module.requirements) narrow(providers, provider, constraint?.set ?? ANY);
   return { providers, tool: intersectAll(module.toolRequirements.map(({ constraint }) => constraint.set)) };
-});
+}
 
 const NOTHING_LISTED: ReadonlyMap<string, Constraint> = new Map();
 const parseListing = derived((listed: ListedProviders) => new Map(Object.entries(listed).flatMap(parseListed)));
@@ -99,8 +101,9 @@ export class Summaries {
     return node.summary;
   }
 
-  #combine({ module, edges }: ModuleNode): Summary {
-    const { providers: declared, tool } = declaredDemands(module);
+  #combine({ module, edges, package: opened }: ModuleNode): Summary {
+    // Only a package's module outlasts the analysis, and so is worth remembering.
+    const { providers: declared, tool } = opened ? declaredDemands(module) : readDemands(module);
     const summary = {
       providers: declared,
       tool,

@@ -1,4 +1,3 @@
-import { compileModule } from '../../config/compile-module.ts';
 import { Constants, NO_INPUTS } from '../../config/constants.ts';
 import type { DirectoryFacts } from '../../config/facts.ts';
 import { normalisePath } from '../../resolver/files.ts';
@@ -37,7 +36,7 @@ function localCallees(graph: Graph, directory: string): string[] | undefined {
   const { rules, tool } = graph.world;
   const facts = graph.ownFacts(directory);
   if (!facts || Object.keys(facts).length === 0 || holdsOnlyMoves(facts)) return undefined;
-  const module = compileModule(facts, rules);
+  const module = graph.ownModules.compile(facts);
   const constants = new Constants(module, NO_INPUTS, rules);
   return module.calls.flatMap((call) => {
     const { source } = readCall(call, constants, tool.name);
