@@ -3,6 +3,7 @@ import { explanationInWords } from '../../report/solver/explanation.ts';
 import { generatedNote, isGenerated } from '../../resolver/estate/generated.ts';
 import { onlyRoot } from '../../resolver/estate/scope.ts';
 import { explain } from '../../resolver/explain/explain.ts';
+import { inspectAhead } from '../../resolver/explain/inspect-ahead.ts';
 import { Root } from '../../resolver/tree/root.ts';
 import type { Analysis } from '../analysis.ts';
 import { withLiftAdvice } from '../lift-advice.ts';
@@ -11,7 +12,9 @@ import type { InputRequest } from '../request.ts';
 
 export async function run(request: InputRequest & ExplainOptions, analysis: Analysis): Promise<Explanation> {
   const { graph, scope } = await analysis.open(request, { [request.provider]: request.version });
+  graph.onRemoteModule = inspectAhead(graph, request.provider);
   const root = await Root.loadValid(graph, onlyRoot(scope));
+  graph.onRemoteModule = undefined;
   const explanation = await explain(root, request);
   if (explanation.blockers.length > 0 && isGenerated(graph.files, root.path))
     explanation.diagnostics.push(generatedNote(graph.files, root.path));

@@ -63,6 +63,11 @@ async function inspect(
   return inspection;
 }
 
+/** Whether it has blocks, and no analysis has inspected them for any provider. */
+export function isUninspected({ module }: ModuleNode): boolean {
+  return module.hasProviderBlocks && inspectionsOf(module).size === 0;
+}
+
 /** As far as is known without reading its resources. */
 export function mayHaveBlocksOf({ module }: ModuleNode, provider: string): boolean {
   return (module.hasProviderBlocks || module.share !== undefined) && declaredDemands(module).providers.has(provider);

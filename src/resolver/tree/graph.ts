@@ -34,6 +34,8 @@ class Walk {
 /** Loads trees, all siblings at once. One graph serves every root and candidate of an analysis. */
 export class Graph {
   readonly summaries: Summaries;
+  /** Hears of each new module in a package, while the rest of its tree is still being fetched. */
+  onRemoteModule: ((node: ModuleNode) => void) | undefined;
   readonly #follower: Follower;
   readonly #ownDirectories = new Map<string, DirectoryFacts | undefined>();
   readonly #nodes = new Map<string, ModuleNode>();
@@ -173,7 +175,9 @@ export class Graph {
   #createNode(opened: Package | undefined, directory: string, module: Module, inputs: Inputs): ModuleNode {
     // Start on the providers' versions now, while the rest of the tree is still being fetched.
     for (const { provider } of module.requirements) void this.world.provider(provider);
-    return createNode(opened ?? this.files, directory, module, new Constants(module, inputs, this.world.rules));
+    const node = createNode(opened ?? this.files, directory, module, new Constants(module, inputs, this.world.rules));
+    if (opened) this.onRemoteModule?.(node);
+    return node;
   }
 }
 
