@@ -1,3 +1,4 @@
+import { memoise } from './memoise.ts';
 import { compareVersions, finalOf, formatVersion, isPrerelease, release, type Version } from './version.ts';
 
 export interface Bound {
@@ -38,8 +39,14 @@ export function atLeast(version: Version): VersionSet {
   return between({ version, inclusive: true }, undefined);
 }
 
-export function majorSeries(major: number): VersionSet {
+const seriesOf = memoise((text) => {
+  const major = Number(text);
   return between({ version: release(major), inclusive: true }, { version: release(major + 1), inclusive: false });
+});
+
+/** One object for each series, so that what is derived from a target outlasts the request. */
+export function majorSeries(major: number): VersionSet {
+  return seriesOf(`${major}`, undefined);
 }
 
 export function isBelow(version: Version, { lower }: VersionSet): boolean {

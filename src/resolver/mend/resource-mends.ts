@@ -3,20 +3,16 @@ import { isModuleFile, isOverrideFile } from '../../config/file-names.ts';
 import { parseVersion } from '../../versions/version.ts';
 import type { Break } from '../schemas/describe.ts';
 import { memberOf } from '../schemas/history.ts';
-import { mayHaveBlocksOf } from '../schemas/inspection.ts';
 import { neighboursOf } from '../schemas/known-versions.ts';
 import { type Versions, validityOfOwnCode } from '../schemas/validity.ts';
 import { ownInstances } from '../solve/scenario.ts';
-import type { ModuleNode } from '../tree/node.ts';
 import type { Root } from '../tree/root.ts';
 import { asBlocks, isNull } from './as-blocks.ts';
 import { OwnFile } from './own-file.ts';
 import type { Proposal } from './proposal.ts';
 
 export async function resourceMends(root: Root, versions: Versions): Promise<Proposal[]> {
-  const mayBreak = (node: ModuleNode) => [...versions.keys()].some((provider) => mayHaveBlocksOf(node, provider));
-  const own = ownInstances(root).filter(({ node }) => node && mayBreak(node));
-  const verdicts = await Promise.all(own.map((each) => validityOfOwnCode(root.graph, each, versions)));
+  const verdicts = await Promise.all(ownInstances(root).map((each) => validityOfOwnCode(root.graph, each, versions)));
   const proposals = await Promise.all(verdicts.flatMap(({ breaks }) => breaks).map((each) => mendOf(root, each)));
   return proposals.filter((proposal) => proposal !== undefined);
 }

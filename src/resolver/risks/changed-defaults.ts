@@ -11,10 +11,10 @@ export function changedDefaults(call: Call, before: Module, after: Module): Unwo
   // What was not pasted may set any of them.
   if (call.isAbridged) return [];
   const isSet = new Set(call.arguments.map(({ name }) => name));
-  return changesBetween(before)(after).filter(({ name }) => !isSet.has(name));
+  return defaultsChangedBetween(before)(after).filter(({ name }) => !isSet.has(name));
 }
 
-const changesBetween = derived((before: Module) =>
+const defaultsChangedBetween = derived((before: Module) =>
   derived((after: Module) =>
     [...after.variables.values()].flatMap((current) => changeOf(before.variables.get(current.name), current) ?? []),
   ),

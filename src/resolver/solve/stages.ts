@@ -1,4 +1,5 @@
 import { type Finding, finding } from '../../contract/diagnostics.ts';
+import { majorSeries } from '../../versions/version-set.ts';
 import type { Draft } from '../edit/draft.ts';
 import { draftOf } from '../edit/passes.ts';
 import { patchBetween } from '../edit/patch.ts';
@@ -9,7 +10,7 @@ import type { Root } from '../tree/root.ts';
 import { changesBetween, versionInUse } from './changes.ts';
 import { Planner } from './planner.ts';
 import type { Scenario } from './scenario.ts';
-import { describeTargets, parseTarget, type Targets, withCompanions } from './targets.ts';
+import { describeTargets, type Targets, targetOf, withCompanions } from './targets.ts';
 import type { UnwordedStage } from './unworded.ts';
 
 /** A stage before the last. */
@@ -97,7 +98,10 @@ function stepsOf(roots: readonly Root[], final: Draft, asked: Targets): Step[] {
       stops.some(({ address, major }) => major !== undefined && (versionInUse(root, address)?.major ?? 0) > major);
     return {
       targets: new Map(
-        stops.map(({ address, target, major }) => [address, major === undefined ? target : parseTarget(`${major}`)]),
+        stops.map(({ address, target, major }) => [
+          address,
+          major === undefined ? target : targetOf(majorSeries(major)),
+        ]),
       ),
       roots: roots.filter((root) => gains(root) && !isAhead(root)),
     };

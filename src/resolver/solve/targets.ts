@@ -1,7 +1,6 @@
 import { companionOf } from '../../config/address.ts';
 import { isToolName } from '../../config/tool.ts';
 import type { Finding } from '../../contract/diagnostics.ts';
-import { memoise } from '../../versions/memoise.ts';
 import { formatVersion } from '../../versions/version.ts';
 import { ANY, formatSet, majorSeries, type VersionSet } from '../../versions/version-set.ts';
 import { constraintArgument } from '../arguments.ts';
@@ -21,12 +20,9 @@ export function targetOf(set: VersionSet): Target {
   return { text: formatSet(set), set };
 }
 
-/** One object for each series, so that what is derived from a target outlasts the request. */
-const seriesOf = memoise((major) => majorSeries(Number(major)));
-
 /** A bare number stands for that major series. */
 export function parseSeries(text: string): VersionSet | undefined {
-  return /^\d{1,9}$/.test(text) ? seriesOf(text, undefined) : undefined;
+  return /^\d{1,9}$/.test(text) ? majorSeries(Number(text)) : undefined;
 }
 
 /** A constraint, or a series. */
